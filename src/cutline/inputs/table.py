@@ -1,0 +1,24 @@
+"""What is asked of a file or frame, and what comes back."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+from typing import Any, NamedTuple
+
+
+class Role(Enum):
+    """How a column's text is to be read."""
+
+    NUMBER = "number"
+    LABEL = "label"
+    EITHER = "either"  # truth and predictions hold numbers in one task and labels in another
+
+
+def row_number(row: int) -> str:
+    return f"row {row}"
+
+
+class Table(NamedTuple):
+    columns: Mapping[str, Any]  # under the names that were asked for
+    name: str = ""
+    place: Callable[[int], str] = row_number  # where a row is, for messages: "line 14 of a.csv"
+    remarks: tuple[str, ...] = ()  # anything unusual about how it was read
