@@ -1,0 +1,120 @@
+"""CSV and its kin. Polars reads a plain grid; the csv module walks any other file row by row."""
+
+import csv
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+
+from cutline.errors import InputError, quote
+from cutline.inputs.files.decoding import LONGEST_LINE, lines
+from cutline.inputs.files.grid import find_grid
+from cutline.inputs.files.header import (
+    ROWS_SEARCHED,
+    find_header,
+    is_blank,
+    locate,
+    matches,
+    title_remarks,
+)
+from cutline.inputs.files.options import SEPARATOR_NAMES, FileOptions
+from cutline.inputs.files.records import Record, text_columns
+from cutline.inputs.files.storage import File
+from cutline.inputs.table import Role, Table
+from cutline.text import say
+
+SEPARATORS = ",\t;|"
+_NAME_OF = {mark: say(name) for name, mark in SEPARATOR_NAMES.items()}
+
+
+class Delimited:
+    def __init__(self, file: File, hints: Collection[str], options: FileOptions) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+        self.file, self.decimal = file, options.decimal
+        first_lines = list(islice(lines(file), 2 * ROWS_SEARCHED))
+        tops = {mark: self._top(first_lines, mark) for mark in options.separator or SEPARATORS}
+        self.separator = max(tops, key=lambda mark: _fitness(tops[mark], hints))
+        if not (top := tops[self.separator]):
+            raise InputError(f"{file.name} is empty. Save the table again, with its header row.")
+        titles = find_header([cells for _, cells in top], hints)
+        self.header_line, self.names = top[titles]
+        self.first_rows = [cells for _, cells in top[titles + 1 :]]
+        self.remarks = title_remarks(titles)
+        if self.separator != ("\t" if ".tsv" in file.name.lower() else ","):
+            separator = _NAME_OF.get(self.separator, self.separator)
+            self.remarks += (say("{separator}-separated", separator=separator),)
+
+    def read(self, wanted: Mapping[str, Role]) -> Table:
+        positions = locate(wanted, self.names, self.file.name)
+        grid = find_grid(self.file.path, self.header_line, self.separator, len(self.names))
+        roles = dict.fromkeys(wanted, Role.LABEL) if self.decimal == "," else wanted
+        columns = grid and grid.read(positions, roles, self.first_rows)
+
+        def place(row: int) -> str:
+            if columns:
+                return f"line {self.header_line + 1 + row} of {self.file.name}"
+            return f"line {next(islice(self._rows(), row, None))[0]} of {self.file.name}"
+
+        found = columns or text_columns(self._rows(), positions)
+        return Table(found, self.file.name, place, self.remarks)
+
+    def _top(self, first_lines: list[str], separator: str) -> list[Record]:
+        """Lenient, as the separator may be the wrong one and the last row cut off."""
+        top: list[Record] = []
+        with suppress(InputError):
+            top.extend(self._records(first_lines, separator, strict=False))
+        return top
+
+    def _records(self, text: Iterable[str], separator: str, strict: bool) -> Iterator[Record]:
+        """Each row that is not blank, with the line on which it starts."""
+        reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+        line = 1
+        try:
+            for cells in reader:
+                if not is_blank(cells):
+                    yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"The row at line {line} of {self.file.name} has a badly quoted value ({error}). "
+                'Put quotes around the whole value, and write a quote inside it as "".'
+            ) from None
+
+    def _rows(self) -> Iterator[Record]:
+        """The rows under the header. A separator may trail on all of them, but not on some."""
+        named = width = len(self.names)
+        while not self.names[named - 1].strip():
+            named -= 1
+        if all(len(row) >= named and is_blank(row[named:]) for row in self.first_rows):
+            width = _usual_width(self.first_rows)[0] or width
+        titles = self.header_line - 1  # blanked, since a title need not be well quoted
+        text = ("\n" if at < titles else line for at, line in enumerate(lines(self.file)))
+        for line, cells in islice(self._records(text, self.separator, strict=True), 1, None):
+            if len(cells) != width or not is_blank(cells[len(self.names) :]):
+                raise self._ragged(line, cells, min(width, len(self.names)))
+            yield line, cells
+
+    def _ragged(self, line: int, cells: list[str], width: int) -> InputError:
+        if len(cells) < len(self.names):
+            fix = f"Column {quote(self.names[len(cells)].strip())} is cut off: complete or delete the row."
+        else:
+            fix = (
+                f"Nothing names the field after column {quote(self.names[-1].strip())}. Put quotes "
+                f"around any value that holds {quote(self.separator)}, or complete the header."
+            )
+        return InputError(
+            f"The row at line {line} of {self.file.name} has {len(cells)} "
+            f"field{'s' * (len(cells) > 1)}, not {width}: {quote(self.separator.join(cells))}. {fix}"
+        )
+
+
+def _usual_width(rows: Iterable[list[str]]) -> tuple[int, int]:
+    """The commonest number of fields, and how many rows have it."""
+    return max(Counter(map(len, rows)).items(), key=lambda pair: pair[::-1], default=(0, 0))
+
+
+def _fitness(top: list[Record], hints: Collection[str]) -> tuple[int, int, int]:
+    """The right separator brings out the requested names, and splits most rows alike."""
+    width, alike = _usual_width(cells for _, cells in top if len(cells) > 1)
+    found = max((matches(cells, hints) for _, cells in top), default=0)
+    return found, alike, width

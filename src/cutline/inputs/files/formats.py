@@ -1,0 +1,49 @@
+"""A file's first bytes, not its name, say which reader it needs."""
+
+from collections.abc import Collection, Mapping
+from typing import Protocol
+
+import polars as pl
+
+from cutline.errors import InputError
+from cutline.inputs.files.columnar import Columnar
+from cutline.inputs.files.decoding import as_utf8
+from cutline.inputs.files.delimited import Delimited
+from cutline.inputs.files.json_lines import JsonLines
+from cutline.inputs.files.options import FileOptions
+from cutline.inputs.files.storage import File
+from cutline.inputs.table import Role, Table
+
+
+class Reader(Protocol):
+    names: list[str]
+
+    def read(self, wanted: Mapping[str, Role]) -> Table:
+        """The wanted columns, as text unless they are certainly numbers or come typed."""
+
+
+def open_reader(
+    file: File, hints: Collection[str], options: FileOptions
+) -> tuple[Reader, tuple[str, ...]]:
+    """A reader, and any remark on the encoding. `hints` are names that the header may have."""
+    start = file.start(8)
+    if start.startswith(b"PAR1") and not start[4:].decode("latin-1").isprintable():
+        return Columnar(file, pl.scan_parquet(file.path, glob=False)), ()
+    if start.startswith(b"ARROW1\0"):
+        return Columnar(file, pl.scan_ipc(file.path, glob=False)), ()
+    if start.startswith(b"\xff\xff\xff\xff"):
+        with file.path.open("rb") as stream:
+            return Columnar(file, pl.read_ipc_stream(stream).lazy()), ()
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from cutline.inputs.files.workbook import Workbook
+
+        return Workbook(file, hints, options.sheet), ()
+
+    text, remarks = as_utf8(file, options.encoding)
+    start = b"".join(text.start(256).removeprefix(b"\xef\xbb\xbf").split())
+    if start.startswith(b"[{"):
+        raise InputError(
+            f"{file.name} is one JSON array. Save it as JSON Lines, with one object on each line."
+        )
+    is_json = start.startswith((b'{"', b"{}"))
+    return JsonLines(text) if is_json else Delimited(text, hints, options), remarks

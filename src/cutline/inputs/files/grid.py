@@ -1,0 +1,137 @@
+"""The fast read of a plain grid: text with one row a line, each with the same number of fields.
+
+Polars pads short rows, and overlooks long rows and stray quotes when it reads only some columns.
+So it is given only files shown to be plain grids, which costs about a tenth of the read.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from cutline.inputs.files.decoding import LONGEST_LINE
+from cutline.inputs.files.header import Row
+from cutline.inputs.files.numbers import is_exact
+from cutline.inputs.table import Role
+from cutline.parallel import each
+
+BLOCK = 1 << 22
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_CLASS_NUMBERS = [  # each code is the number that it spells
+    pl.Enum([f"{number}{ending}" for number in range(255)]) for ending in ("", ".0")
+]
+
+
+class Grid(NamedTuple):
+    path: Path
+    header_line: int
+    separator: str
+    width: int
+    height: int
+
+    def read(
+        self, positions: Mapping[str, int], roles: Mapping[str, Role], first_rows: Sequence[Row]
+    ) -> dict[str, pl.Series] | None:
+        """The columns, or None if blank rows or bad bytes call for a walk through the file.
+
+        The first rows only pick a faster parser. Any cell that it does not fit means text again.
+        """
+        text: dict[int, pl.DataType] = dict.fromkeys(positions.values(), pl.String())
+        likely = {
+            at: _likely_type([row[at] for row in first_rows if at < len(row)], roles[name])
+            for name, at in positions.items()
+        }
+        frame = None
+        if likely != text and len(likely) == len(positions):
+            frame = self._collect(likely)
+        if frame is None:
+            frame = self._collect(text)
+        if frame is None or _has_blank_row(frame):
+            return None
+        return {name: frame[str(at)].to_physical() for name, at in positions.items()}
+
+    def _collect(self, types: Mapping[int, pl.DataType]) -> pl.DataFrame | None:
+        scan = pl.scan_csv(
+            self.path,
+            has_header=False,
+            skip_lines=self.header_line,
+            separator=self.separator,
+            schema={str(at): types.get(at, pl.String()) for at in range(self.width)},
+            glob=False,
+        )
+        with suppress(pl.exceptions.PolarsError):
+            frame = scan.select(map(str, types)).collect().head(self.height)
+            if all(is_exact(column) for column in frame if column.dtype == pl.Float64):
+                return frame
+        return None
+
+
+def _likely_type(cells: list[str], role: Role) -> pl.DataType:
+    if role is Role.LABEL or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
+        return pl.String()
+    if role is Role.NUMBER or any(float(cell) % 1 > 0 for cell in cells):
+        return pl.Float64()
+    fitting = (kind for kind in _CLASS_NUMBERS if set(kind.categories).issuperset(cells))
+    return next(fitting, pl.String())
+
+
+def _has_blank_row(frame: pl.DataFrame) -> bool:
+    if any(column.dtype != pl.String and not column.has_nulls() for column in frame):
+        return False
+    blank = pl.all().cast(pl.String).str.strip_chars().fill_null("") == ""
+    return bool(frame.select(pl.all_horizontal(blank).any()).item())
+
+
+def find_grid(path: Path, header_line: int, separator: str, width: int) -> Grid | None:
+    """The grid under the header, if that is all the rest of the file holds."""
+    size = path.stat().st_size
+    with path.open("rb") as stream:
+        top = [stream.readline(LONGEST_LINE) for _ in range(header_line)]
+        # A lone CR or a quoted newline would make Polars count these lines in another way.
+        if width < 2 or top[-1].count(b'"') % 2 or any(b"\r" in line[:-2] for line in top):
+            return None
+        edges = [stream.tell()]
+        while edges[-1] < size:
+            stream.seek(edges[-1] + BLOCK)
+            if len(stream.readline(LONGEST_LINE - BLOCK)) == LONGEST_LINE - BLOCK:
+                return None
+            edges.append(min(stream.tell(), size))
+
+    def height(span: tuple[int, int]) -> int:
+        with path.open("rb") as stream:
+            stream.seek(span[0])
+            block = stream.read(span[1] - span[0])
+        if span[1] == size:
+            block = block.rstrip(b"\r\n") + b"\n"
+        ends = _field_ends(block, separator)
+        if ends is None or ends.head(width).arg_true().to_list() != [width - 1]:
+            return 0
+        return len(ends) // width if ends[width:].equals(ends[: len(ends) - width]) else 0
+
+    heights = each(height, list(pairwise(edges)))
+    if not heights or not all(heights):
+        return None
+    return Grid(path, header_line, separator, width, sum(heights))
+
+
+def _field_ends(block: bytes, separator: str) -> pl.Series | None:
+    """For each field, whether it ends its line. None if a quote is stray or spans lines."""
+    codes = pl.Series(np.frombuffer(block, np.uint8))
+    newline = codes == ord("\n")
+    mark = newline | (codes == ord(separator))
+    if b'"' not in block:
+        return newline.filter(mark)
+
+    quote = codes == ord('"')
+    mark = mark | quote
+    may_open = mark.shift(1, fill_value=True).filter(mark)
+    may_close = (mark | (codes == ord("\r"))).shift(-1, fill_value=True).filter(mark)
+    quote, newline = quote.filter(mark), newline.filter(mark)
+    inside = pl.Series(np.logical_xor.accumulate(quote.to_numpy()))
+    stray = quote & ((inside & ~may_open) | (~inside & ~may_close))
+    return None if (stray | (newline & inside)).any() else newline.filter(~(inside | quote))

@@ -1,0 +1,82 @@
+"""Truth and predictions in two files, matched one to one on an id."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from cutline.errors import InputError, quote
+from cutline.inputs.files.header import matches
+from cutline.inputs.files.numbers import interpret
+from cutline.inputs.files.options import FileOptions
+from cutline.inputs.files.parts import Parts
+from cutline.inputs.files.paths import Source
+from cutline.inputs.table import Role, Table
+from cutline.text import say
+
+
+def read_joined(
+    source: Source,
+    truth_file: Source,
+    on: str,
+    wanted: Mapping[str, Role],
+    truth: str | None,
+    options: FileOptions,
+) -> Table:
+    """Rows keep the order of `source`, which also supplies any column that both files have."""
+    first, second = (Parts(each, [on, *wanted], options) for each in (source, truth_file))
+    from_second = {
+        name: role
+        for name, role in wanted.items()
+        if name == truth or (matches(second.names, [name]) and not matches(first.names, [name]))
+    }
+    from_first = {name: role for name, role in wanted.items() if name not in from_second}
+    left, left_ids = _read(first, from_first, on, options)
+    right, right_ids = _read(second, from_second, on, options)
+    if left_ids.dtype != right_ids.dtype:
+        left_ids, right_ids = left_ids.cast(pl.String), right_ids.cast(pl.String)
+
+    numbered = right_ids.to_frame("id").with_row_index()
+    rows = left_ids.to_frame("id").join(numbered, "id", "left", maintain_order="left")["index"]
+    fix = "Give both files the same ids."
+    _check(left, left_ids, rows.is_null(), f"not in {right.name}", fix)
+    if len(rows) < len(right_ids):
+        _check(
+            right, right_ids, ~numbered["index"].is_in(rows.implode()), f"not in {left.name}", fix
+        )
+
+    columns = {**left.columns, **{name: each.gather(rows) for name, each in right.columns.items()}}
+    joined = say("joined with {file} on {on}", file=right.name, on=on)
+    left_place, right_place = left.place, right.place
+    return Table(
+        {name: columns[name] for name in wanted},
+        left.name,
+        lambda row: f"{left_place(row)} ({right_place(rows[row])})",
+        tuple(dict.fromkeys((*left.remarks, joined, *right.remarks))),
+    )
+
+
+def _read(
+    parts: Parts, wanted: Mapping[str, Role], on: str, options: FileOptions
+) -> tuple[Table, pl.Series]:
+    """One side of the join, and its ids in one spelling: 7, "7" and 7.0 match, "007" does not."""
+    table = parts.read({**wanted, on: Role.LABEL})
+    ids = table.columns[on]
+    if ids.dtype.is_nested() or ids.dtype in (pl.Binary, pl.Duration):
+        raise InputError(f"Column {quote(on)} of {table.name} holds no ids. Change on= (--on).")
+    if not ids.dtype.is_integer():
+        text = ids.cast(pl.String).str.strip_chars().str.normalize("NFC")
+        ids = text.str.replace(r"^(-?[0-9]+)\.0$", "${1}").replace("", None)
+    ids = ids.alias(on)
+    _check(table, ids, ids.is_null(), "empty", "Give every row an id.")
+    fix = "Keep one row for each id, or pass a unique column as on= (--on)."
+    _check(table, ids, ~ids.is_first_distinct(), "repeated", fix)
+    return interpret(table, wanted, options.decimal), ids
+
+
+def _check(table: Table, ids: pl.Series, bad: pl.Series, problem: str, fix: str) -> None:
+    if count := len(rows := bad.arg_true()):
+        raise InputError(
+            f"Column {quote(ids.name)} of {table.name} has {count:,} "
+            f"{'id that is' if count == 1 else 'ids that are'} {problem}, such as "
+            f"{quote(ids[rows[0]])} at {table.place(rows[0])}. {fix}"
+        )

@@ -1,0 +1,66 @@
+"""JSON Lines: one object a line. Values are read as text, so no type is guessed."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import polars as pl
+
+from cutline.errors import InputError, quote
+from cutline.inputs.files.decoding import lines
+from cutline.inputs.files.header import ROWS_SEARCHED, locate, matches
+from cutline.inputs.files.records import text_columns
+from cutline.inputs.files.storage import File
+from cutline.inputs.table import Role, Table
+
+
+class JsonLines:
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.names = self._keys(ROWS_SEARCHED)
+
+    def read(self, wanted: Mapping[str, Role]) -> Table:
+        names = self.names
+        if not all(matches(names, [name]) for name in wanted):
+            names = self._keys(100 * ROWS_SEARCHED)  # some writers leave out null values
+        keys = {name: names[at] for name, at in locate(wanted, names, self.file.name).items()}
+        try:
+            with self.file.path.open("rb") as stream:
+                schema = dict.fromkeys(keys.values(), pl.String)
+                frame = pl.scan_ndjson(stream, schema=schema).collect()
+            columns = {name: frame[key] for name, key in keys.items()}
+        except pl.exceptions.PolarsError:  # Polars names no line, and rejects Python's NaN
+            records = (
+                (line, [_text(row.get(key)) for key in keys.values()]) for line, row in self._rows()
+            )
+            columns = text_columns(records, {name: at for at, name in enumerate(keys)})
+        return Table(columns, self.file.name, self._place)
+
+    def _keys(self, rows: int) -> list[str]:
+        return list({key: None for _, row in islice(self._rows(), rows) for key in row})
+
+    def _place(self, row: int) -> str:
+        return f"line {next(islice(self._lines(), row, None))[0]} of {self.file.name}"
+
+    def _lines(self) -> Iterator[tuple[int, str]]:
+        return ((line, text) for line, text in enumerate(lines(self.file), 1) if text.strip())
+
+    def _rows(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        for line, text in self._lines():
+            try:
+                row = json.loads(text)
+            except (ValueError, RecursionError):
+                row = None
+            if not isinstance(row, dict):
+                raise InputError(
+                    f"The row at line {line} of {self.file.name} is not a JSON object: "
+                    f"{quote(text.strip())}. Write one whole object on each line."
+                )
+            yield line, row
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value.encode(errors="backslashreplace").decode()  # JSON allows half a character
+    return "" if value is None else json.dumps(value)

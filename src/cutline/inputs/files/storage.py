@@ -1,0 +1,96 @@
+"""Pipes and gzip become plain files on disk, so that every reader can seek and read twice."""
+
+import gzip
+import os
+import sys
+import tempfile
+import weakref
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from io import BufferedIOBase
+from pathlib import Path
+from typing import IO, Any
+
+from polars.exceptions import PanicException, PolarsError
+
+from cutline.errors import InputError
+
+CHUNK = 1 << 20
+FREELY_UNPACKED = 1 << 30  # past this size, gzip may grow only so many times
+MOST_GROWTH = 200
+
+
+class File:
+    def __init__(self, path: Path, name: str) -> None:
+        self.path, self.name = path, name
+
+    def start(self, size: int) -> bytes:
+        with self.path.open("rb") as stream:
+            return stream.read(size)
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Whatever the system or a library says of a bad file becomes a refusal."""
+    try:
+        yield
+    except (OSError, EOFError, zlib.error, PolarsError, PanicException) as error:
+        raise unreadable(name, error) from None
+
+
+def unreadable(name: str, error: BaseException) -> InputError:
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(f"{name} cannot be read: {error.strerror}.")
+    reason = str(error).partition("\n")[0][:120].rstrip(".")
+    return InputError(f"{name} is damaged or cut short ({reason}). Save or copy it again.")
+
+
+def spool(chunks: Iterable[bytes], name: str) -> File:
+    """A temporary file that lasts as long as anything may still look up a line in it."""
+    descriptor, path = tempfile.mkstemp(prefix="cutline-")
+    file = File(Path(path), name)
+    weakref.finalize(file, file.path.unlink, missing_ok=True)
+    with os.fdopen(descriptor, "wb") as stream:
+        stream.writelines(chunks)
+    return file
+
+
+def local_file(path: Path, name: str) -> File:
+    if path.is_file():
+        return _unpacked(File(path.absolute(), name))
+    with path.open("rb") as pipe:
+        return _unpacked(spool(_chunks(pipe), name))
+
+
+def standard_input() -> File:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("Nothing is piped to standard input. Pipe a table in, or name a file.")
+    return _drained(sys.stdin)
+
+
+@lru_cache(1)  # the stream passes once, but its names may be asked for before its rows
+def _drained(stream: Any) -> File:
+    chunks = _chunks(stream.buffer) if hasattr(stream, "buffer") else [stream.read().encode()]
+    return _unpacked(spool(chunks, "standard input"))
+
+
+def _chunks(stream: IO[bytes] | BufferedIOBase) -> Iterator[bytes]:
+    return iter(partial(stream.read, CHUNK), b"")
+
+
+def _unpacked(file: File) -> File:
+    return spool(_gunzip(file), file.name) if file.start(2) == b"\x1f\x8b" else file
+
+
+def _gunzip(file: File) -> Iterator[bytes]:
+    limit = max(FREELY_UNPACKED, MOST_GROWTH * file.path.stat().st_size)
+    with gzip.open(file.path) as stream:
+        for chunk in _chunks(stream):
+            if stream.tell() > limit:
+                raise InputError(
+                    f"{file.name} unpacks to over {MOST_GROWTH} times its size. "
+                    "If it is a table, unpack it first."
+                )
+            yield chunk

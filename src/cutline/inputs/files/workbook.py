@@ -1,0 +1,146 @@
+"""Spreadsheets, cell for cell."""
+
+import re
+import zipfile
+from collections.abc import Collection, Iterator, Mapping
+from functools import reduce
+from itertools import islice
+from typing import Any, NamedTuple
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from cutline.errors import InputError, listing, quote, suggestion
+from cutline.inputs.files.header import (
+    ROWS_SEARCHED,
+    find_header,
+    fold,
+    is_blank,
+    locate,
+    matches,
+    title_remarks,
+)
+from cutline.inputs.files.records import Record, text_columns
+from cutline.inputs.files.storage import File, unreadable
+from cutline.inputs.table import Role, Table
+from cutline.text import say
+
+MOST_UNPACKED = 1 << 30
+MOST_CELLS = 100_000_000  # calamine holds a sheet's whole rectangle, empty cells too
+_LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})([0-9]{1,9})"')
+
+
+class _Sheet(NamedTuple):
+    cells: CalamineSheet
+    titles: int
+    names: list[str]
+
+
+class Workbook:
+    def __init__(self, file: File, hints: Collection[str], sheet: str | int | None) -> None:
+        self.file = file
+        try:
+            _check_size(file)
+            with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+                self.is_one_of_several = len(book.sheet_names) > 1
+                offered = map(book.get_sheet_by_name, self._sheet_names(book, sheet))
+                self.sheet = self._choose(offered, hints)
+        except (CalamineError, zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
+            raise unreadable(
+                f"{file.name} is not a workbook that can be opened, or", error
+            ) from None
+        self.names = self.sheet.names
+
+    def read(self, wanted: Mapping[str, Role]) -> Table:
+        cells, titles, names = self.sheet
+        where = f"sheet {quote(cells.name)} of {self.file.name}"
+
+        def rows() -> Iterator[Record]:
+            return islice(_records(cells), titles + 1, None)
+
+        def place(row: int) -> str:
+            return f"row {next(islice(rows(), row, None))[0]} of {where}"
+
+        columns = text_columns(rows(), locate(wanted, names, f"The {where}"))
+        remarks = (say("sheet {sheet}", sheet=cells.name),) * self.is_one_of_several
+        return Table(columns, self.file.name, place, remarks + title_remarks(titles))
+
+    def _sheet_names(self, book: CalamineWorkbook, sheet: str | int | None) -> list[str]:
+        if sheet is None:
+            return [
+                each.name
+                for each in book.sheets_metadata
+                if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
+            ]
+        names = book.sheet_names
+        known: dict[str | int, str] = dict(enumerate(names, 1))
+        known |= {str(at): name for at, name in known.items()} | {
+            fold(name): name for name in names
+        }
+        if (key := fold(sheet) if isinstance(sheet, str) else sheet) not in known:
+            raise InputError(
+                f"{self.file.name} has no sheet {quote(sheet)}.{suggestion(sheet, names)} Pass one "
+                f"of {listing(names)}, or its position from 1, as sheet= (--sheet)."
+            )
+        return [known[key]]
+
+    def _choose(self, offered: Iterator[CalamineSheet], hints: Collection[str]) -> _Sheet:
+        """The one sheet that has the requested columns, or else the nearest to it."""
+        sheets = []
+        for cells in offered:
+            if top := [row for _, row in islice(_records(cells), ROWS_SEARCHED)]:
+                titles = find_header(top, hints)
+                sheets.append(_Sheet(cells, titles, top[titles]))
+        if not sheets:
+            raise InputError(f"{self.file.name} is empty. Check the file, and sheet= (--sheet).")
+        best = max(sheets, key=lambda sheet: (matches(sheet.names, hints), sheet.cells.height))
+        found = matches(best.names, hints)
+        rivals = [sheet.cells.name for sheet in sheets if matches(sheet.names, hints) == found]
+        if found and len(rivals) > 1:
+            raise InputError(
+                f"Several sheets of {self.file.name} have these columns: {listing(rivals)}. "
+                "Choose one with sheet= (--sheet)."
+            )
+        return best
+
+
+def _records(sheet: CalamineSheet) -> Iterator[Record]:
+    if sheet.start is None:
+        return
+    for number, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        if not is_blank(cells := list(map(_text, row))):
+            yield number, cells
+
+
+def _text(cell: Any) -> str:
+    """A float's shortest spelling reads back as the same float."""
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return cell.value if isinstance(cell, CellError) else str(cell)
+
+
+def _check_size(file: File) -> None:
+    if file.start(2) != b"PK":
+        return
+    with zipfile.ZipFile(file.path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
+            raise InputError(
+                f"{file.name} unpacks to over {MOST_UNPACKED >> 20:,} MiB, the limit for a "
+                "workbook. Save the sheet as CSV."
+            )
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                last = _LAST_CELL.search(member.read(4096))
+            if last:
+                width = reduce(lambda total, letter: 26 * total + letter - 64, last[1], 0)
+                if width * int(last[2]) > MOST_CELLS:
+                    raise InputError(
+                        f"A sheet of {file.name} reaches cell {(last[1] + last[2]).decode()}, past "
+                        f"the limit of {MOST_CELLS:,} cells. Delete the unused rows and columns."
+                    )
