@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
@@ -48,15 +48,14 @@ class Delimited:
         positions = locate(wanted, self.names, self.file.name)
         grid = find_grid(self.file.path, self.header_line, self.separator, len(self.names))
         roles = dict.fromkeys(wanted, Role.LABEL) if self.decimal == "," else wanted
-        columns = grid and grid.read(positions, roles, self.first_rows)
+        if grid and (columns := grid.read(positions, roles, self.first_rows)):
+            return self._table(columns, lambda row: self.header_line + 1 + row)
+        columns = text_columns(self._rows(), positions)
+        return self._table(columns, lambda row: next(islice(self._rows(), row, None))[0])
 
-        def place(row: int) -> str:
-            if columns:
-                return f"line {self.header_line + 1 + row} of {self.file.name}"
-            return f"line {next(islice(self._rows(), row, None))[0]} of {self.file.name}"
-
-        found = columns or text_columns(self._rows(), positions)
-        return Table(found, self.file.name, place, self.remarks)
+    def _table(self, columns: Mapping[str, object], line_of: Callable[[int], int]) -> Table:
+        name = self.file.name
+        return Table(columns, name, lambda row: f"line {line_of(row)} of {name}", self.remarks)
 
     def _top(self, first_lines: list[str], separator: str) -> list[Record]:
         """Lenient, as the separator may be the wrong one and the last row cut off."""
@@ -96,15 +95,17 @@ class Delimited:
 
     def _ragged(self, line: int, cells: list[str], width: int) -> InputError:
         if len(cells) < len(self.names):
-            fix = f"Column {quote(self.names[len(cells)].strip())} is cut off: complete or delete the row."
+            lacking = quote(self.names[len(cells)].strip())
+            fix = f"It ends before column {lacking}: complete the row or delete it."
         else:
             fix = (
-                f"Nothing names the field after column {quote(self.names[-1].strip())}. Put quotes "
-                f"around any value that holds {quote(self.separator)}, or complete the header."
+                f"It goes on after column {quote(self.names[-1].strip())}: put quotes around any "
+                f"value that holds {quote(self.separator)}, or complete the header."
             )
+        fields = "1 field" if len(cells) == 1 else f"{len(cells)} fields"
         return InputError(
-            f"The row at line {line} of {self.file.name} has {len(cells)} "
-            f"field{'s' * (len(cells) > 1)}, not {width}: {quote(self.separator.join(cells))}. {fix}"
+            f"The row at line {line} of {self.file.name} has {fields}, not {width}: "
+            f"{quote(self.separator.join(cells))}. {fix}"
         )
 
 

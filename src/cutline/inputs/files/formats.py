@@ -37,7 +37,7 @@ def open_reader(
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from cutline.inputs.files.workbook import Workbook
 
-        return Workbook(file, hints, options.sheet), ()
+        return Workbook(file, hints, options), ()
 
     text, remarks = as_utf8(file, options.encoding)
     start = b"".join(text.start(256).removeprefix(b"\xef\xbb\xbf").split())

@@ -16,7 +16,7 @@ import polars as pl
 
 from cutline.inputs.files.decoding import LONGEST_LINE
 from cutline.inputs.files.header import Row
-from cutline.inputs.files.numbers import is_exact
+from cutline.inputs.files.numbers import EITHER_WAY, is_exact
 from cutline.inputs.table import Role
 from cutline.parallel import each
 
@@ -74,7 +74,10 @@ class Grid(NamedTuple):
 def _likely_type(cells: list[str], role: Role) -> pl.DataType:
     if role is Role.LABEL or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
         return pl.String()
-    if role is Role.NUMBER or any(float(cell) % 1 > 0 for cell in cells):
+    fractions = [cell for cell in cells if float(cell) % 1 > 0]
+    if fractions and all(re.match(EITHER_WAY, cell) for cell in fractions):
+        return pl.String()
+    if fractions or role is Role.NUMBER:
         return pl.Float64()
     fitting = (kind for kind in _CLASS_NUMBERS if set(kind.categories).issuperset(cells))
     return next(fitting, pl.String())

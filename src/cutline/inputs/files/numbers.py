@@ -13,7 +13,7 @@ EXACT_BELOW = 2**53
 FEW_CLASSES = 20
 MISSING = r"(?i)^(|na|n/a|n\.a\.|#n/?a|<na>|[+-]?nan|null|none|nil|\\n|[-–—.?]|--)$"
 _OTHER = {".": ",", ",": "."}
-_EITHER_WAY = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}\s?%?$"  # 1,234 is two different numbers
+EITHER_WAY = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}\s?%?$"  # 1,234 is two different numbers
 _SETTLE = "Pass its decimal mark as decimal= (--decimal), either '.' or ','."
 
 
@@ -62,7 +62,7 @@ class _Cells:
         """Beside a column with decimal commas, 1.234 may well be a thousand and more."""
         if self.typed.dtype == pl.String:
             text = self.typed.str.strip_chars()
-            doubtful = text.str.contains(_EITHER_WAY)
+            doubtful = text.str.contains(EITHER_WAY)
             if doubtful.equals(text.str.contains(".", literal=True)):
                 self._refuse(doubtful, "can be read in two ways", _SETTLE)
 

@@ -3,7 +3,9 @@
 import os
 import re
 from glob import glob
+from itertools import takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 from cutline.errors import InputError, listing, quote, suggestion
 
@@ -43,6 +45,13 @@ def _parts_in(folder: Path) -> list[Path]:
         and not any(step.startswith((".", "_")) for step in path.relative_to(folder).parts)
         and path.is_file()
     )
+
+
+def partition_values(path: Path) -> dict[str, str | None]:
+    """The columns that Spark and Arrow keep in folder names, as in region=north/part-0.parquet."""
+    folders = takewhile(lambda name: "=" in name, reversed(path.parent.parts))
+    pairs = (unquote(folder).split("=", 1) for folder in folders)
+    return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
 
 
 def existing_paths(source: Source) -> list[Path]:

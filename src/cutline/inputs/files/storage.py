@@ -37,10 +37,10 @@ def reading(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, zlib.error, PolarsError, PanicException) as error:
-        raise unreadable(name, error) from None
+        raise _unreadable(name, error) from None
 
 
-def unreadable(name: str, error: BaseException) -> InputError:
+def _unreadable(name: str, error: BaseException) -> InputError:
     if isinstance(error, OSError) and error.strerror:
         return InputError(f"{name} cannot be read: {error.strerror}.")
     reason = str(error).partition("\n")[0][:120].rstrip(".")

@@ -2,10 +2,10 @@
 
 import re
 import zipfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from python_calamine import (
     CalamineError,
@@ -26,8 +26,9 @@ from cutline.inputs.files.header import (
     matches,
     title_remarks,
 )
+from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.records import Record, text_columns
-from cutline.inputs.files.storage import File, unreadable
+from cutline.inputs.files.storage import File
 from cutline.inputs.table import Role, Table
 from cutline.text import say
 
@@ -43,17 +44,18 @@ class _Sheet(NamedTuple):
 
 
 class Workbook:
-    def __init__(self, file: File, hints: Collection[str], sheet: str | int | None) -> None:
-        self.file = file
+    def __init__(self, file: File, hints: Collection[str], options: FileOptions) -> None:
+        self.file, self.decimal = file, options.decimal or "."
         try:
             _check_size(file)
             with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
                 self.is_one_of_several = len(book.sheet_names) > 1
-                offered = map(book.get_sheet_by_name, self._sheet_names(book, sheet))
+                offered = map(book.get_sheet_by_name, self._sheet_names(book, options.sheet))
                 self.sheet = self._choose(offered, hints)
         except (CalamineError, zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
-            raise unreadable(
-                f"{file.name} is not a workbook that can be opened, or", error
+            raise InputError(
+                f"{file.name} is not a workbook that can be opened ({error}). If it is a zip "
+                "archive, unpack it. Otherwise save it again as xlsx, with no password."
             ) from None
         self.names = self.sheet.names
 
@@ -62,7 +64,7 @@ class Workbook:
         where = f"sheet {quote(cells.name)} of {self.file.name}"
 
         def rows() -> Iterator[Record]:
-            return islice(_records(cells), titles + 1, None)
+            return islice(_records(cells, self.decimal), titles + 1, None)
 
         def place(row: int) -> str:
             return f"row {next(islice(rows(), row, None))[0]} of {where}"
@@ -79,11 +81,10 @@ class Workbook:
                 if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
             ]
         names = book.sheet_names
-        known: dict[str | int, str] = dict(enumerate(names, 1))
-        known |= {str(at): name for at, name in known.items()} | {
-            fold(name): name for name in names
-        }
-        if (key := fold(sheet) if isinstance(sheet, str) else sheet) not in known:
+        known = {str(at): name for at, name in enumerate(names, 1)}
+        if isinstance(sheet, str):
+            known |= {fold(name): name for name in names}
+        if (key := fold(str(sheet))) not in known:
             raise InputError(
                 f"{self.file.name} has no sheet {quote(sheet)}.{suggestion(sheet, names)} Pass one "
                 f"of {listing(names)}, or its position from 1, as sheet= (--sheet)."
@@ -110,18 +111,19 @@ class Workbook:
         return best
 
 
-def _records(sheet: CalamineSheet) -> Iterator[Record]:
+def _records(sheet: CalamineSheet, decimal: str = ".") -> Iterator[Record]:
     if sheet.start is None:
         return
-    for number, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
-        if not is_blank(cells := list(map(_text, row))):
+    rows: Iterator[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows, 1):
+        if not is_blank(cells := [_text(cell, decimal) for cell in row]):
             yield number, cells
 
 
-def _text(cell: Any) -> str:
+def _text(cell: object, decimal: str) -> str:
     """A float's shortest spelling reads back as the same float."""
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
+        return repr(cell).removesuffix(".0").replace(".", decimal)
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 
