@@ -1,5 +1,7 @@
 """A file's first bytes, not its name, say which reader it needs."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
@@ -40,10 +42,10 @@ def open_reader(
         return Workbook(file, hints, options), ()
 
     text, remarks = as_utf8(file, options.encoding)
-    start = b"".join(text.start(256).removeprefix(b"\xef\xbb\xbf").split())
-    if start.startswith(b"[{"):
+    start = text.start(1024).removeprefix(BOM_UTF8)
+    if re.match(rb"\s*\[\s*\{", start):
         raise InputError(
             f"{file.name} is one JSON array. Save it as JSON Lines, with one object on each line."
         )
-    is_json = start.startswith((b'{"', b"{}"))
+    is_json = re.match(rb'\s*([#/`].*\s+)?\{\s*["}]', start)  # a comment on top is refused as JSON
     return JsonLines(text) if is_json else Delimited(text, hints, options), remarks

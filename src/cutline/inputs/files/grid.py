@@ -64,9 +64,11 @@ class Grid(NamedTuple):
             schema={str(at): types.get(at, pl.String()) for at in range(self.width)},
             glob=False,
         )
+        floats = [str(at) for at, kind in types.items() if kind == pl.Float64]
+        sound = pl.all_horizontal(True, *(is_exact(pl.col(name)) for name in floats))
         with suppress(pl.exceptions.PolarsError):
-            frame = scan.select(map(str, types)).collect().head(self.height)
-            if all(is_exact(column) for column in frame if column.dtype == pl.Float64):
+            frame = scan.select(*map(str, types), sound=sound).collect().head(self.height)
+            if frame.drop_in_place("sound").all():
                 return frame
         return None
 
@@ -132,9 +134,14 @@ def _field_ends(block: bytes, separator: str) -> pl.Series | None:
 
     quote = codes == ord('"')
     mark = mark | quote
+    quotes, ends = quote.filter(mark), newline.filter(mark)
+    pairs = quotes[1:] & quotes[:-1]
+    if 2 * pairs.sum() == quotes.sum() and not (pairs[1:] & pairs[:-1]).any():
+        return ends.filter(~quotes)  # as R writes them: nothing between two quotes is a separator
+
+    inside = pl.Series(np.logical_xor.accumulate(quotes.to_numpy()))
     may_open = mark.shift(1, fill_value=True).filter(mark)
+    stray = quotes & inside & ~may_open
     may_close = (mark | (codes == ord("\r"))).shift(-1, fill_value=True).filter(mark)
-    quote, newline = quote.filter(mark), newline.filter(mark)
-    inside = pl.Series(np.logical_xor.accumulate(quote.to_numpy()))
-    stray = quote & ((inside & ~may_open) | (~inside & ~may_close))
-    return None if (stray | (newline & inside)).any() else newline.filter(~(inside | quote))
+    stray |= quotes & ~inside & ~may_close
+    return None if (stray | (ends & inside)).any() else ends.filter(~(inside | quotes))

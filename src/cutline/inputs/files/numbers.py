@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from cutline.errors import InputError, quote
@@ -31,10 +32,9 @@ def interpret(table: Table, roles: Mapping[str, Role], decimal: str | None) -> T
     return table._replace(columns=columns, remarks=(*table.remarks, say("decimal comma")))
 
 
-def is_exact(numbers: pl.Series) -> bool:
-    """Whether no value is NaN, or large enough to be an integer that was rounded."""
-    ends = (numbers.nan_max(), numbers.min())
-    return all(abs(end) < EXACT_BELOW for end in ends if isinstance(end, float))
+def is_exact(numbers: pl.Expr) -> pl.Expr:
+    """False for NaN, and for a value large enough to be an integer that was rounded."""
+    return numbers.abs() < EXACT_BELOW
 
 
 @dataclass
@@ -46,17 +46,17 @@ class _Cells:
 
     def read(self, role: Role) -> pl.Series:
         dtype = self.typed.dtype
-        if role is not Role.LABEL and dtype in (pl.Categorical, pl.Enum):
-            self.typed = self.typed.cast(dtype := pl.String())
-        if dtype != pl.String:
+        if dtype not in (pl.String, pl.Categorical, pl.Enum):
             if role is Role.NUMBER and not (dtype.is_numeric() or dtype in (pl.Boolean, pl.Null)):
                 self._refuse(self.typed.is_not_null(), "is not a number", "Name another column.")
             return self.typed
-        numbers = None if role is Role.LABEL else self._numbers(may_be_labels=role is Role.EITHER)
-        if numbers is not None:
-            return numbers
-        empty = self.typed == ""
-        return self.typed.set(empty, None) if empty.any() else self.typed
+        if role is Role.NUMBER or (role is Role.EITHER and not _are_mostly_words(self.typed)):
+            self.typed = self.typed.cast(pl.String)
+            if (numbers := self._numbers(may_be_labels=role is Role.EITHER)) is not None:
+                return numbers
+        if self.typed.dtype == pl.String and (empty := self.typed == "").any():
+            return self.typed.set(empty, None)
+        return self.typed
 
     def check_points_are_decimal(self) -> None:
         """Beside a column with decimal commas, 1.234 may well be a thousand and more."""
@@ -69,8 +69,6 @@ class _Cells:
     def _numbers(self, may_be_labels: bool) -> pl.Series | None:
         text = self.typed
         numbers = text.cast(pl.Float64, strict=False)
-        if may_be_labels and _are_all_words(text, numbers):
-            return None
         doubtful = None
         if self.decimal == "," or numbers.null_count() > text.null_count():
             text, doubtful = self._respell(text.str.strip_chars())
@@ -87,7 +85,7 @@ class _Cells:
             self._refuse(text.is_in(words.implode()), "is not a number", fix)
         if doubtful is not None:
             self._refuse(doubtful, "can be read in two ways", _SETTLE)
-        return numbers if is_exact(numbers) else self._unrounded(text, numbers, may_be_labels)
+        return self._unrounded(text, numbers, may_be_labels)
 
     def _respell(self, text: pl.Series) -> tuple[pl.Series, pl.Series | None]:
         """Numbers as Python writes them, and which of them hang on a guess of the decimal mark."""
@@ -111,8 +109,8 @@ class _Cells:
         self, text: pl.Series, numbers: pl.Series, may_be_labels: bool
     ) -> pl.Series | None:
         """Integers that Float64 would round stay integers or labels, or else are refused."""
-        large = text.str.contains(r"^[+-]?[0-9]+$") & (numbers.abs() >= EXACT_BELOW)
-        spelled = text.filter(large).unique()
+        large = text.filter(pl.select(~is_exact(pl.lit(numbers))).to_series())
+        spelled = large.filter(large.str.contains(r"^[+-]?[0-9]+$")).unique()
         rounded = [
             digits for digits in spelled if len(digits) > 309 or int(digits) != float(digits)
         ]
@@ -146,9 +144,11 @@ def _has_fraction(numbers: pl.Series) -> bool:
     return bool((numbers != numbers.floor()).any())
 
 
-def _are_all_words(text: pl.Series, numbers: pl.Series) -> bool:
-    """A short cut for ordinary labels."""
-    return not numbers.count() and not text.str.contains(r"^\W*[0-9]").any()
+def _are_mostly_words(cells: pl.Series) -> bool:
+    """A short cut for ordinary labels: 1,000 cells drawn from all over hold nothing but words."""
+    rows = np.random.default_rng(0).integers(len(cells), size=1000)
+    text = cells.gather(rows).cast(pl.String).str.strip_chars().fill_null("")
+    return not (text.str.contains(r"(?i)^\W*([0-9]|inf)") | text.str.contains(MISSING)).any()
 
 
 def _are_labels(text: pl.Series, numbers: pl.Series, gaps: pl.Series, words: pl.Series) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from cutline.errors import InputError, listing
+from cutline.errors import InputError
 from cutline.inputs.files.formats import Reader, open_reader
 from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.paths import STANDARD_INPUT, Source, existing_paths
@@ -49,9 +49,7 @@ class Parts:
             columns = {name: _stack([table.columns[name] for table in tables]) for name in wanted}
         tables = [table._replace(columns={}) for table in tables]  # `place` must not hold the text
         remarks = [*self.remarks, *(remark for table in tables for remark in table.remarks)]
-        table = Table(columns, self.name, place, tuple(dict.fromkeys(remarks)))
-        _check_single_header(table)
-        return table
+        return Table(columns, self.name, place, tuple(dict.fromkeys(remarks)))
 
     def _read_each(self, wanted: Mapping[str, Role]) -> list[Table]:
         tables = []
@@ -84,16 +82,3 @@ def _stack(pieces: list[pl.Series]) -> pl.Series:
         exact = pl.Float64 if all(piece.dtype.is_float() for piece in pieces) else pl.String
         pieces = [piece.cast(exact) for piece in pieces]
     return pl.concat(pieces, rechunk=False)
-
-
-def _check_single_header(table: Table) -> None:
-    """Among labels, the header of a second file pasted underneath would pass for a class."""
-    columns = table.columns
-    if len(columns) < 2 or any(column.dtype != pl.String for column in columns.values()):
-        return
-    repeats = pl.select(pl.all_horizontal(cells == name for name, cells in columns.items()))
-    if (rows := repeats.to_series().arg_true()).len():
-        raise InputError(
-            f"The header ({listing(columns)}) comes again at {table.place(rows[0])}. "
-            "Delete that row, or pass the parts as a glob."
-        )

@@ -50,7 +50,8 @@ class Workbook:
             _check_size(file)
             with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
                 self.is_one_of_several = len(book.sheet_names) > 1
-                offered = map(book.get_sheet_by_name, self._sheet_names(book, options.sheet))
+                names = self._sheet_names(book, options.sheet)
+                offered = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
                 self.sheet = self._choose(offered, hints)
         except (CalamineError, zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
             raise InputError(
