@@ -12,7 +12,7 @@ from cutline.text import say
 
 ENCODINGS = ["utf_8", "utf_16", "cp949"]  # with CP1252 added, files with little Korean garble
 LONGEST_LINE = 1 << 24
-_SAMPLE, _SAMPLES_SEARCHED = 1 << 18, 256
+_SAMPLE, _SAMPLES_SEARCHED = 1 << 18, 128
 _FIX = "Pass its encoding as encoding= (--encoding), such as cp1252, or save it as CSV UTF-8."
 
 

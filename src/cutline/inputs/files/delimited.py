@@ -31,7 +31,7 @@ class Delimited:
     def __init__(self, file: File, hints: Collection[str], options: FileOptions) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
         self.file, self.decimal = file, options.decimal
-        first_lines = list(islice(lines(file), 2 * ROWS_SEARCHED))
+        first_lines = list(islice(lines(file), ROWS_SEARCHED))
         tops = {mark: self._top(first_lines, mark) for mark in options.separator or SEPARATORS}
         self.separator = max(tops, key=lambda mark: _fitness(tops[mark], hints))
         if not (top := tops[self.separator]):

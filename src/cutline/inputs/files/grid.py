@@ -22,9 +22,15 @@ from cutline.parallel import each
 
 BLOCK = 1 << 22
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
-_CLASS_NUMBERS = [  # each code is the number that it spells
-    pl.Enum([f"{number}{ending}" for number in range(255)]) for ending in ("", ".0")
-]
+_PAIRS = [("0", "1"), ("0.0", "1.0"), ("-1", "1")]
+
+
+class _Parser(NamedTuple):
+    """How to take a column out of the file, and which cells that is sure to get right."""
+
+    stored: type[pl.DataType]
+    value: pl.Expr
+    is_sure: pl.Expr
 
 
 class Grid(NamedTuple):
@@ -41,48 +47,60 @@ class Grid(NamedTuple):
 
         The first rows only pick a faster parser. Any cell that it does not fit means text again.
         """
-        text: dict[int, pl.DataType] = dict.fromkeys(positions.values(), pl.String())
+        text = {at: _as_text(pl.col(str(at))) for at in positions.values()}
         likely = {
-            at: _likely_type([row[at] for row in first_rows if at < len(row)], roles[name])
+            at: _likely_parser(at, [row[at] for row in first_rows if at < len(row)], roles[name])
             for name, at in positions.items()
         }
-        frame = None
-        if likely != text and len(likely) == len(positions):
-            frame = self._collect(likely)
+        frame = self._collect(likely) if len(likely) == len(positions) else None
         if frame is None:
             frame = self._collect(text)
         if frame is None or _has_blank_row(frame):
             return None
-        return {name: frame[str(at)].to_physical() for name, at in positions.items()}
+        return {name: frame[str(at)] for name, at in positions.items()}
 
-    def _collect(self, types: Mapping[int, pl.DataType]) -> pl.DataFrame | None:
+    def _collect(self, parsers: Mapping[int, _Parser]) -> pl.DataFrame | None:
+        schema = {
+            str(at): parsers[at].stored if at in parsers else pl.String for at in range(self.width)
+        }
         scan = pl.scan_csv(
             self.path,
             has_header=False,
             skip_lines=self.header_line,
             separator=self.separator,
-            schema={str(at): types.get(at, pl.String()) for at in range(self.width)},
+            schema=schema,
             glob=False,
         )
-        floats = [str(at) for at, kind in types.items() if kind == pl.Float64]
-        sound = pl.all_horizontal(True, *(is_exact(pl.col(name)) for name in floats))
+        values = {str(at): parser.value for at, parser in parsers.items()}
+        is_sure = pl.all_horizontal(parser.is_sure for parser in parsers.values())
         with suppress(pl.exceptions.PolarsError):
-            frame = scan.select(*map(str, types), sound=sound).collect().head(self.height)
-            if frame.drop_in_place("sound").all():
+            frame = scan.select(**values, is_sure=is_sure).collect().head(self.height)
+            if frame.drop_in_place("is_sure").all():  # null, for an empty cell, does not count
                 return frame
         return None
 
 
-def _likely_type(cells: list[str], role: Role) -> pl.DataType:
+def _as_text(column: pl.Expr) -> _Parser:
+    return _Parser(pl.String, column, pl.lit(True))
+
+
+def _likely_parser(position: int, cells: list[str], role: Role) -> _Parser:
+    """Whole numbers are taken from text, since Polars would read the label 007 as 7."""
+    column = pl.col(str(position))
     if role is Role.LABEL or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
-        return pl.String()
+        return _as_text(column)
     fractions = [cell for cell in cells if float(cell) % 1 > 0]
     if fractions and all(re.match(EITHER_WAY, cell) for cell in fractions):
-        return pl.String()
+        return _as_text(column)
     if fractions or role is Role.NUMBER:
-        return pl.Float64()
-    fitting = (kind for kind in _CLASS_NUMBERS if set(kind.categories).issuperset(cells))
-    return next(fitting, pl.String())
+        return _Parser(pl.Float64, column, is_exact(column))
+    for pair in _PAIRS:
+        if set(cells).issubset(pair):
+            low, high = (pl.lit(int(float(cell)), pl.Int8) for cell in pair)
+            value = pl.when(column == pair[0]).then(low).when(column == pair[1]).then(high)
+            return _Parser(pl.String, value, value.is_not_null() | column.is_null())
+    is_unpadded = (column == "0") | ~column.str.starts_with("0")
+    return _Parser(pl.String, column.cast(pl.Int64), is_unpadded)
 
 
 def _has_blank_row(frame: pl.DataFrame) -> bool:
