@@ -1,0 +1,5 @@
+"""Every job, in the order of the report."""
+
+from benchmarks.jobs import binary
+
+JOBS = [*binary.JOBS]

@@ -1,0 +1,21 @@
+"""The contenders' modules, imported on first use so that a process loads only its own."""
+
+from importlib import import_module
+
+
+class _OnDemand:
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str):
+        found = getattr(import_module(self._module), name)
+        setattr(self, name, found)
+        return found
+
+
+cutline = _OnDemand("cutline")
+ours = _OnDemand("cutline.metrics")
+sklearn = _OnDemand("sklearn.metrics")
+rapidstats = _OnDemand("rapidstats")
+scors = _OnDemand("scors")
+polars_ds = _OnDemand("polars_ds")

@@ -1,0 +1,22 @@
+"""Names for array types, and the two array helpers that every layer needs."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
+Integers: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]
+Flags: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
+# A NumPy scalar or an array of any shape: formulas broadcast, so they cannot say which.
+Values: TypeAlias = Any
+
+
+def inner(left: Array, right: Array) -> Values:
+    """The sum of products along the last axis. BLAS would fight our threads with its own."""
+    return np.einsum("...i,...i->...", left, right)
+
+
+def code_type(codes: int) -> np.dtype[Any]:
+    """The narrowest type that numbers this many things."""
+    return np.min_scalar_type(max(codes - 1, 0)) if codes <= 2**32 else np.dtype(np.int64)

@@ -1,0 +1,159 @@
+"""Options that several commands share, and how they become an evaluation."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+
+from cyclopts import Group, Parameter, validators
+
+import cutline
+from cutline.errors import InputError, listing, quote
+
+if TYPE_CHECKING:
+    from cutline import Evaluation
+
+File: TypeAlias = Annotated[
+    str,
+    Parameter(
+        help=(
+            "The predictions: CSV, TSV, Parquet, Arrow, JSON Lines or xlsx; a glob or folder of"
+            " parts; or - for standard input."
+        ),
+        allow_leading_hyphen=True,
+    ),
+]
+_COLUMNS, _READING, _OUTPUT = (
+    Group.create_ordered(name) for name in ("Data", "Reading the file", "Output")
+)
+Truth: TypeAlias = Annotated[str | None, Parameter(help="The column of what happened.")]
+Models: TypeAlias = Annotated[
+    list[str] | None,
+    Parameter(help="A model's column of scores or labels. Repeat it for several models."),
+]
+
+
+@Parameter(name="*", group=_COLUMNS)
+@dataclass(frozen=True, kw_only=True)
+class Data:
+    positive: Annotated[
+        str | None,
+        Parameter(help="The positive class. Not needed for 0/1, -1/1, true/false or yes/no."),
+    ] = None
+    threshold: Annotated[
+        list[str] | None,
+        Parameter(
+            help=(
+                "A score at or above it is positive; 0.5 for probabilities. MODEL=0.3 sets one"
+                " model's."
+            ),
+            allow_leading_hyphen=True,
+        ),
+    ] = None
+    scale: Annotated[
+        Literal["probability", "logit", "score"] | None,
+        Parameter(help="What the scores are. Logits are never guessed."),
+    ] = None
+    task: Annotated[
+        Literal["binary"] | None,
+        Parameter(help="The kind of problem, where the values leave doubt."),
+    ] = None
+    by: Annotated[
+        list[str] | None, Parameter(help="A column to slice by. Repeat it to cross columns.")
+    ] = None
+    weight: Annotated[str | None, Parameter(help="A column of sampling weights.")] = None
+    count: Annotated[
+        str | None, Parameter(help="A column of how many identical rows each row stands for.")
+    ] = None
+    drop_missing: Annotated[
+        bool, Parameter(help="Drop rows with a missing value rather than refuse them.")
+    ] = False
+    plugin: Annotated[
+        list[Path] | None,
+        Parameter(help="A Python file to run first, which registers your own metrics."),
+    ] = None
+
+
+@Parameter(name="*", group=_READING)
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    encoding: Annotated[
+        str | None, Parameter(help="The encoding, if not UTF-8, UTF-16 or CP949.")
+    ] = None
+    separator: Annotated[
+        str | None, Parameter(help="The separator, where the header leaves doubt.")
+    ] = None
+    decimal: Annotated[
+        str | None, Parameter(help="The decimal mark, where the numbers leave doubt.")
+    ] = None
+    sheet: Annotated[str | None, Parameter(help="A workbook's sheet.")] = None
+    truth_file: Annotated[str | None, Parameter(help="A second file, which holds the truth.")] = (
+        None
+    )
+    on: Annotated[str | None, Parameter(help="The id column that joins the two files.")] = None
+
+
+@Parameter(name="*", group=_OUTPUT)
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    format: Annotated[
+        Literal["table", "json", "csv", "markdown"],
+        Parameter(help="JSON and CSV hold every row at full precision."),
+    ] = "table"
+    digits: Annotated[
+        int, Parameter(help="Decimals in a table.", validator=validators.Number(gte=1, lte=15))
+    ] = 4
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    data: Data = field(default_factory=Data)
+    reading: Reading = field(default_factory=Reading)
+    output: Output = field(default_factory=Output)
+
+
+def number(text: str, option: str) -> float:
+    try:
+        return int(text) if text.lstrip("+-").isdigit() else float(text)
+    except ValueError:
+        raise InputError(f"{option} takes a number, not {quote(text)}.") from None
+
+
+def _thresholds(given: list[str], models: list[str]) -> dict[str, float]:
+    pairs = [text.rpartition("=") for text in given]
+    if sum(not model for model, _, _ in pairs) > 1:
+        raise InputError(
+            "--threshold was given twice. For one model's own, write --threshold MODEL=0.3."
+        )
+    common = {name: value for model, _, value in pairs if not model for name in models}
+    own = {model: value for model, _, value in pairs if model}
+    return {model: number(value, "--threshold") for model, value in (common | own).items()}
+
+
+def run_plugins(paths: list[Path] | None) -> None:
+    import runpy
+
+    for path in paths or []:
+        if not path.is_file():
+            raise InputError(f"--plugin names {quote(str(path))}, which is not a file.")
+        runpy.run_path(str(path))
+
+
+def load(file: str, truth: str | None, models: list[str] | None, shared: Shared) -> "Evaluation":
+    from cutline.cli.output import working
+    from cutline.inputs.sources import column_names
+
+    reading = {name: value for name, value in asdict(shared.reading).items() if value is not None}
+    if truth is None or not models:
+        wanted = " and ".join(
+            name for name, given in (("--truth", truth), ("--pred", models)) if not given
+        )
+        raise InputError(
+            f"Name the columns with {wanted}. {file} has"
+            f" {listing(column_names(file, reading), 60)}."
+        )
+    settings: dict[str, Any] = asdict(shared.data)
+    run_plugins(settings.pop("plugin"))
+    settings["threshold"] = _thresholds(shared.data.threshold or [], models)
+    with working(f"Reading {file}"):
+        return cutline.evaluate(truth, models, data=file, **settings, **reading)

@@ -1,0 +1,59 @@
+"""Results go to standard output; notes and progress go to standard error."""
+
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+from cutline.cli.options import Output
+from cutline.views.document import Document, visible
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def tell(message: str) -> None:
+    print("\n".join(map(visible, message.split("\n"))), file=sys.stderr)
+
+
+def working(activity: str) -> AbstractContextManager[Any]:
+    """A spinner, for a person who is watching."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+    from rich.text import Text
+
+    return Console(stderr=True).status(Text(visible(activity)))
+
+
+def emit(
+    output: Output,
+    table: Callable[[], "pl.DataFrame"],
+    document: Callable[[], Document],
+    notes: Iterable[str] = (),
+) -> None:
+    """The table for a program, or the document for a person. `notes` are those neither holds."""
+    for note in notes:
+        tell(note)
+    if output.format in ("csv", "json"):
+        from cutline.views import machine
+
+        write = machine.write_csv if output.format == "csv" else machine.write_json
+        write(table(), sys.stdout.buffer)
+    elif output.format == "markdown":
+        from cutline.views.markdown import markdown
+
+        sys.stdout.buffer.write(markdown(document()).encode())
+    else:
+        _show(document())
+
+
+def _show(document: Document) -> None:
+    from rich.console import Console
+
+    from cutline.views import terminal
+
+    if sys.stdout.isatty():
+        terminal.show(document, Console())
+    else:
+        sys.stdout.buffer.write(f"{terminal.plain(document)}\n".encode())

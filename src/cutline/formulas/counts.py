@@ -1,0 +1,244 @@
+"""Metrics of the four counts."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from cutline.arrays import Values
+from cutline.formulas.registry import NON_NEGATIVE, SIGNED, Parameter, Reads, metric
+from cutline.summaries.counts import Counts
+
+NO_POSITIVES = "no row is truly positive"
+NO_NEGATIVES = "no row is truly negative"
+NONE_FLAGGED = "no row is predicted positive"
+ONE_CLASS = "the rows hold only one class"
+NO_POSITIVES_AT_ALL = "no row is positive, in truth or in prediction"
+
+Share = Callable[[Counts], tuple[Values, Values]]
+
+
+def proportion(
+    label: str, korean: str, **facts: Any
+) -> Callable[[Share], Callable[[Counts], Values]]:
+    """Register a part of a whole. Knowing both gives the metric binomial intervals."""
+
+    def register(share: Share) -> Callable[[Counts], Values]:
+        def formula(c: Counts) -> Values:
+            part, whole = share(c)
+            return part / whole
+
+        formula.__name__, formula.__doc__ = share.__name__, share.__doc__
+        return metric(Reads.COUNTS, label, korean, share=share, **facts)(formula)
+
+    return register
+
+
+@metric(Reads.COUNTS, "TP", "TP", range=NON_NEGATIVE, aliases=("true_positives",))
+def tp(c: Counts) -> Values:
+    """Positives predicted positive"""
+    return c.tp
+
+
+@metric(
+    Reads.COUNTS, "FP", "FP", range=NON_NEGATIVE, direction="lower", aliases=("false_positives",)
+)
+def fp(c: Counts) -> Values:
+    """Negatives predicted positive"""
+    return c.fp
+
+
+@metric(
+    Reads.COUNTS, "FN", "FN", range=NON_NEGATIVE, direction="lower", aliases=("false_negatives",)
+)
+def fn(c: Counts) -> Values:
+    """Positives predicted negative"""
+    return c.fn
+
+
+@metric(Reads.COUNTS, "TN", "TN", range=NON_NEGATIVE, aliases=("true_negatives",))
+def tn(c: Counts) -> Values:
+    """Negatives predicted negative"""
+    return c.tn
+
+
+@metric(Reads.COUNTS, "Flagged", "양성 예측 수", range=NON_NEGATIVE, direction=None)
+def flagged(c: Counts) -> Values:
+    """TP + FP"""
+    return c.flagged
+
+
+@proportion("Accuracy", "정확도", aliases=("acc",))
+def accuracy(c: Counts) -> tuple[Values, Values]:
+    """Correct predictions / all rows"""
+    return c.correct, c.total
+
+
+@proportion("Precision", "정밀도", aliases=("ppv",), undefined=NONE_FLAGGED)
+def precision(c: Counts) -> tuple[Values, Values]:
+    """TP / (TP + FP)"""
+    return c.tp, c.flagged
+
+
+@proportion("Recall", "재현율", aliases=("sensitivity", "tpr", "hit_rate"), undefined=NO_POSITIVES)
+def recall(c: Counts) -> tuple[Values, Values]:
+    """TP / (TP + FN)"""
+    return c.tp, c.positives
+
+
+@proportion(
+    "Fall-out",
+    "위양성률",
+    aliases=("fpr", "fallout", "false_positive_rate"),
+    direction="lower",
+    undefined=NO_NEGATIVES,
+)
+def fall_out(c: Counts) -> tuple[Values, Values]:
+    """FP / (FP + TN)"""
+    return c.fp, c.negatives
+
+
+@proportion("Specificity", "특이도", aliases=("tnr",), undefined=NO_NEGATIVES)
+def specificity(c: Counts) -> tuple[Values, Values]:
+    """TN / (FP + TN)"""
+    return c.tn, c.negatives
+
+
+@proportion("NPV", "음성 예측도", undefined="no row is predicted negative")
+def npv(c: Counts) -> tuple[Values, Values]:
+    """TN / (TN + FN)"""
+    return c.tn, c.cleared
+
+
+@proportion(
+    "Miss rate",
+    "위음성률",
+    aliases=("fnr", "false_negative_rate"),
+    direction="lower",
+    undefined=NO_POSITIVES,
+)
+def miss_rate(c: Counts) -> tuple[Values, Values]:
+    """FN / (TP + FN)"""
+    return c.fn, c.positives
+
+
+@proportion("Jaccard", "자카드 지수", aliases=("iou",), undefined=NO_POSITIVES_AT_ALL)
+def jaccard(c: Counts) -> tuple[Values, Values]:
+    """TP / (TP + FP + FN)"""
+    return c.tp, c.flagged + c.fn
+
+
+@proportion("Flag rate", "양성 예측 비율", direction=None)
+def flag_rate(c: Counts) -> tuple[Values, Values]:
+    """(TP + FP) / all rows"""
+    return c.flagged, c.total
+
+
+@proportion("Prevalence", "양성 비율", direction=None)
+def prevalence(c: Counts) -> tuple[Values, Values]:
+    """(TP + FN) / all rows"""
+    return c.positives, c.total
+
+
+@metric(
+    Reads.COUNTS,
+    "F{beta}",
+    "F{beta}",
+    name="f{beta}",
+    aliases=("f{beta}_score", "fbeta_{beta}"),
+    parameter=Parameter(lambda beta: beta >= 0, "beta must be 0 or more"),
+    undefined=NO_POSITIVES_AT_ALL,
+)
+def f_beta(c: Counts, beta: float) -> Values:
+    """(1 + β²) TP / ((1 + β²) TP + β² FN + FP), as in f1, f2 or f0.5"""
+    precision_share = 1 / (1 + beta * beta)  # this form holds for an infinite beta too
+    return c.tp / (c.tp + (1 - precision_share) * c.fn + precision_share * c.fp)
+
+
+@metric(Reads.COUNTS, "Balanced accuracy", "균형 정확도", undefined=ONE_CLASS)
+def balanced_accuracy(c: Counts) -> Values:
+    """The mean recall of the classes: (recall + specificity) / 2"""
+    return (recall(c) + specificity(c)) / 2
+
+
+def _agreement(c: Counts) -> Values:
+    return c.over_classes(c.tp * c.tn - c.fp * c.fn)
+
+
+@metric(
+    Reads.COUNTS,
+    "MCC",
+    "MCC",
+    aliases=("matthews", "matthews_corrcoef"),
+    range=SIGNED,
+    undefined="the truth or the predictions hold only one class",
+)
+def mcc(c: Counts) -> Values:
+    """(TP·TN − FP·FN) / √((TP + FP)(FN + TN)(TP + FN)(FP + TN))"""
+    spreads = c.over_classes(c.flagged * c.cleared) * c.over_classes(c.positives * c.negatives)
+    return _agreement(c) / np.sqrt(spreads)
+
+
+@metric(
+    Reads.COUNTS,
+    "Kappa",
+    "카파",
+    aliases=("cohen_kappa",),
+    range=SIGNED,
+    undefined="the truth and the predictions are all one class",
+)
+def kappa(c: Counts) -> Values:
+    """(Accuracy − chance agreement) / (1 − chance agreement)"""
+    return 2 * _agreement(c) / c.over_classes(c.flagged * c.negatives + c.positives * c.cleared)
+
+
+@metric(
+    Reads.COUNTS,
+    "Youden's J",
+    "유덴 지수",
+    aliases=("youden_j", "informedness"),
+    range=SIGNED,
+    undefined=ONE_CLASS,
+)
+def youden(c: Counts) -> Values:
+    """Recall − fall-out"""
+    return recall(c) - fall_out(c)
+
+
+@metric(
+    Reads.COUNTS,
+    "LR+",
+    "양성 우도비",
+    aliases=("lr_plus", "lr+", "positive_likelihood_ratio"),
+    range=NON_NEGATIVE,
+    undefined="there is no false positive, or no positive row",
+)
+def lr_positive(c: Counts) -> Values:
+    """Recall / fall-out"""
+    return recall(c) / fall_out(c)
+
+
+@metric(
+    Reads.COUNTS,
+    "LR−",
+    "음성 우도비",
+    aliases=("lr_minus", "lr_", "negative_likelihood_ratio"),
+    range=NON_NEGATIVE,
+    direction="lower",
+    undefined="there is no true negative, or no positive row",
+)
+def lr_negative(c: Counts) -> Values:
+    """Miss rate / specificity"""
+    return miss_rate(c) / specificity(c)
+
+
+@metric(
+    Reads.COUNTS,
+    "Lift",
+    "리프트",
+    range=NON_NEGATIVE,
+    undefined="no row is predicted positive, or none is truly positive",
+)
+def lift(c: Counts) -> Values:
+    """Precision / prevalence"""
+    return precision(c) / prevalence(c)

@@ -1,0 +1,51 @@
+"""Metrics of predicted probabilities. Each is the mean of a per-row loss."""
+
+import math
+
+from cutline.arrays import Floats, Values
+from cutline.formulas.registry import NON_NEGATIVE, Parameter, Reads, metric
+from cutline.summaries.rows import BinaryRows, Means
+
+
+def surprise(rows: BinaryRows) -> Floats:
+    return 0.0 - rows.log_likelihood()
+
+
+def squared_distance(rows: BinaryRows) -> Floats:
+    return rows.squared_distance()
+
+
+@metric(
+    Reads.PROBABILITIES,
+    "Log loss",
+    "로그 손실",
+    aliases=("cross_entropy", "logloss"),
+    direction="lower",
+    range=NON_NEGATIVE,
+)
+def log_loss(m: Means) -> Values:
+    """The mean of −ln(the probability given to the true class)"""
+    return m.mean(surprise)
+
+
+@metric(
+    Reads.PROBABILITIES,
+    "Log loss (base {base})",
+    "로그 손실 (밑 {base})",
+    name="log_loss_{base}",
+    aliases=("log_loss_base{base}", "log_loss_base_{base}"),
+    parameter=Parameter(lambda base: base > 1, "the base must be above 1"),
+    direction="lower",
+    range=NON_NEGATIVE,
+)
+def log_loss_in_base(m: Means, base: float) -> Values:
+    """Log loss in another base, as in log_loss_2 for bits"""
+    return log_loss(m) / math.log(base)
+
+
+@metric(
+    Reads.PROBABILITIES, "Brier score", "브라이어 점수", aliases=("brier_score",), direction="lower"
+)
+def brier(m: Means) -> Values:
+    """The mean of (probability − outcome)²"""
+    return m.mean(squared_distance)

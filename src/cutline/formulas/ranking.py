@@ -1,0 +1,100 @@
+"""Metrics of how scores order the rows. Each is a total, or a maximum, over the positives."""
+
+import numpy as np
+
+from cutline.arrays import Floats, Values
+from cutline.formulas.counts import NO_POSITIVES, ONE_CLASS
+from cutline.formulas.registry import SIGNED, Parameter, Reads, metric
+from cutline.summaries.ranking import Ranking, Steps
+
+MAX_FALL_OUT = Parameter(lambda limit: 0 < limit <= 1, "the fall-out must be above 0 and at most 1")
+
+
+def twice_outranked(s: Steps) -> Floats:
+    """Twice the negatives that outrank a positive: a tie is one half, and sums stay whole."""
+    return s.fp_above + s.fp
+
+
+def precision_at(s: Steps) -> Floats:
+    flagged = s.tp + s.fp
+    return s.tp / np.maximum(flagged, 5e-324, out=flagged)  # a resample may leave the top empty
+
+
+def room_within(s: Steps, limit: float) -> Floats:
+    """The mean width, up to a fall-out limit, of the area beside a positive's rise of the curve."""
+    start, end = s.fp_above / s.negatives, s.fp / s.negatives
+    inside = np.where(end > limit, (limit - start) / (end - start), 1.0)
+    return np.where(start < limit, inside * (limit - (start + np.minimum(end, limit)) / 2), 0.0)
+
+
+def widest_gap(s: Steps) -> Floats:
+    tp_above = s.tp - (1 if s.gained is None else s.gained)
+    ahead = s.tp / s.positives - s.fp / s.negatives
+    return np.maximum(ahead, s.fp_above / s.negatives - tp_above / s.positives)  # type: ignore[no-any-return]
+
+
+@metric(
+    Reads.RANKING,
+    "ROC AUC",
+    "ROC AUC",
+    aliases=("auc", "auroc", "c_statistic"),
+    undefined=ONE_CLASS,
+)
+def roc_auc(r: Ranking) -> Values:
+    """The chance that a positive outscores a negative; a tie counts one half"""
+    twice_pairs = 2 * r.positives * r.negatives
+    return (twice_pairs - r.sum(twice_outranked)) / twice_pairs
+
+
+@metric(Reads.RANKING, "Gini", "지니 계수", range=SIGNED, undefined=ONE_CLASS)
+def gini(r: Ranking) -> Values:
+    """2 · ROC AUC − 1"""
+    return 2 * roc_auc(r) - 1
+
+
+@metric(
+    Reads.RANKING,
+    "Partial AUC (fall-out ≤ {limit})",
+    "부분 AUC (위양성률 ≤ {limit})",
+    name="partial_auc_{limit}",
+    aliases=("pauc_{limit}",),
+    parameter=MAX_FALL_OUT,
+    undefined=ONE_CLASS,
+)
+def partial_auc(r: Ranking, limit: float) -> Values:
+    """The area under the ROC curve up to a fall-out, as in partial_auc_0.1"""
+    return r.sum(room_within, limit) / r.positives * (r.negatives / r.negatives)
+
+
+@metric(
+    Reads.RANKING,
+    "McClish AUC (fall-out ≤ {limit})",
+    "McClish AUC (위양성률 ≤ {limit})",
+    name="partial_auc_mcclish_{limit}",
+    aliases=("mcclish_{limit}",),
+    parameter=MAX_FALL_OUT,
+    undefined=ONE_CLASS,
+)
+def partial_auc_mcclish(r: Ranking, limit: float) -> Values:
+    """Partial AUC rescaled so that chance is 0.5 and perfect is 1"""
+    chance = limit * limit / 2
+    return (1 + (partial_auc(r, limit) - chance) / (limit - chance)) / 2
+
+
+@metric(
+    Reads.RANKING,
+    "Avg. precision",
+    "평균 정밀도",
+    aliases=("ap", "pr_auc", "auprc"),
+    undefined=NO_POSITIVES,
+)
+def average_precision(r: Ranking) -> Values:
+    """The mean, over the positives, of the precision at each one's score; no interpolation"""
+    return r.sum(precision_at) / r.positives
+
+
+@metric(Reads.RANKING, "KS", "KS 통계량", aliases=("kolmogorov_smirnov",), undefined=ONE_CLASS)
+def ks(r: Ranking) -> Values:
+    """The largest |recall − fall-out| at any threshold"""
+    pairs = r.positives * r.negatives
+    return r.max(widest_gap) * (pairs / pairs)

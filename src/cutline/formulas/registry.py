@@ -1,0 +1,162 @@
+"""The registry: what each metric is called, what it reads and how to judge it."""
+
+import math
+import re
+from collections.abc import Callable
+from enum import Enum
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from cutline.arrays import Values
+from cutline.errors import InputError, quote, suggestion
+
+Formula = TypeVar("Formula", bound=Callable[..., Any])
+Direction: TypeAlias = Literal["higher", "lower"] | None
+
+UNIT = (0.0, 1.0)
+SIGNED = (-1.0, 1.0)
+NON_NEGATIVE = (0.0, math.inf)
+UNBOUNDED = (-math.inf, math.inf)
+
+
+class Reads(Enum):
+    """The summary that a formula takes."""
+
+    COUNTS = "counts"
+    RANKING = "ranking"
+    PROBABILITIES = "probabilities"
+
+
+class Parameter(NamedTuple):
+    """A number in a metric's name, which the formula takes as its second argument."""
+
+    allows: Callable[[float], bool]
+    rule: str
+
+
+class Metric(NamedTuple):
+    name: str  # may hold a parameter, as in "f{beta}"
+    formula: Callable[..., Values]
+    reads: Reads
+    label: str
+    korean: str
+    definition: str
+    undefined: str = ""  # the reason for a NaN
+    direction: Direction = "higher"
+    range: tuple[float, float] = UNIT
+    aliases: tuple[str, ...] = ()
+    parameter: Parameter | None = None
+    arguments: tuple[float, ...] = ()
+    share: Callable[..., tuple[Values, Values]] | None = None  # for a proportion: part and whole
+    built_in: bool = True
+
+    def __call__(self, summary: Any) -> Values:
+        """The formula's value, where dividing by zero is NaN and no rounding leaves the range."""
+        with np.errstate(all="ignore"):
+            value = self.formula(summary, *self.arguments)
+        low, high = self.range if self.built_in else UNBOUNDED
+        may_be_infinite = self.reads is not Reads.COUNTS
+        if not isinstance(value, np.ndarray):
+            if math.isinf(value) and not may_be_infinite:
+                return math.nan
+            return low if value < low else high if value > high else value
+        if self.share is not None:
+            return value
+        if high < math.inf:
+            return value.clip(low, high)
+        return (
+            value
+            if may_be_infinite or not np.isinf(value).any()
+            else np.where(np.isinf(value), np.nan, value)
+        )
+
+    def at(self, number: float) -> "Metric":
+        """The member of a family such as f{beta} with this parameter."""
+        assert self.parameter is not None
+        if not self.parameter.allows(number):
+            raise InputError(f"In {self.name}, {self.parameter.rule}; it is {number:g}.")
+        spelled = np.format_float_positional(number, trim="-")
+        name, label, korean = (
+            _PLACEHOLDER.sub(spelled, text) for text in (self.name, self.label, self.korean)
+        )
+        return self._replace(
+            name=name, label=label, korean=korean, parameter=None, arguments=(number,)
+        )
+
+
+_PLACEHOLDER = re.compile(r"\{\w+\}")
+_METRICS: dict[str, Metric] = {}
+
+
+def add(entry: Metric) -> None:
+    _METRICS[entry.name] = entry
+    _find.cache_clear()
+
+
+def metric(
+    reads: Reads, label: str, korean: str, *, name: str = "", **facts: Any
+) -> Callable[[Formula], Formula]:
+    """Register a formula. Its docstring is the definition that users read."""
+
+    def register(formula: Formula) -> Formula:
+        add(
+            Metric(
+                name or formula.__name__,
+                formula,
+                reads,
+                label,
+                korean,
+                formula.__doc__ or "",
+                **facts,
+            )
+        )
+        return formula
+
+    return register
+
+
+def catalogue() -> list[Metric]:
+    return list(_METRICS.values())
+
+
+def canonical(name: str) -> str:
+    return re.sub(r"[ ]|-(?![0-9.])", "_", name.strip().lower())
+
+
+@lru_cache(maxsize=1024)
+def _find(name: str) -> Metric | None:
+    name = canonical(name)
+    for entry in _METRICS.values():
+        if entry.parameter is None and (name == entry.name or name in entry.aliases):
+            return entry
+    for entry in _METRICS.values():
+        if entry.parameter is not None:
+            for spelling in (entry.name, *entry.aliases):
+                pattern = r"(-?[0-9]*\.?[0-9]+)".join(_PLACEHOLDER.split(spelling))
+                if match := re.fullmatch(pattern, name):
+                    return entry.at(float(match[1]))
+    return None
+
+
+def lookup(name: Any) -> Metric:
+    """The metric with this name or alias."""
+    name = getattr(name, "__name__", name)
+    found = _find(name) if isinstance(name, str) else None
+    if found is None:
+        names = [
+            _PLACEHOLDER.sub("1", known)
+            for entry in catalogue()
+            for known in (entry.name, *entry.aliases)
+        ]
+        raise InputError(
+            f"There is no metric {quote(name)}.{suggestion(name, names)} "
+            "`cutline metrics` and cutline.list_metrics() list them all."
+        )
+    return found
+
+
+def family(name: str) -> Metric:
+    """A metric whose parameter is yet to be given, such as "f{beta}"."""
+    return _METRICS[name]

@@ -1,0 +1,1 @@
+"""From summaries to answers: estimates, tables and decisions."""

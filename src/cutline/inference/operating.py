@@ -1,0 +1,147 @@
+"""What happens at each threshold: the threshold table, the curves and the predicted labels."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cutline import parallel
+from cutline.arrays import Array
+from cutline.engines.memory import BinarySample
+from cutline.engines.study import Part, Study
+from cutline.errors import InputError, warn
+from cutline.formulas import Metric, Reads, lookup, notes
+from cutline.inference import selection
+from cutline.inference.results import frame_by_part, joined
+from cutline.inputs.dataset import check_choice
+from cutline.inputs.predictions import check_threshold
+from cutline.summaries.counts import Counts, flag
+from cutline.summaries.ranking import Tally
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TABLE_METRICS = ("recall", "precision", "fall_out", "accuracy", "f1")
+CURVES = {
+    "roc": ("fall_out", "recall"),
+    "pr": ("recall", "precision"),
+    "det": ("fall_out", "miss_rate"),
+    "gain": ("flag_rate", "recall"),
+    "lift": ("flag_rate", "lift"),
+}
+_FEW_THRESHOLDS = 8  # counting this many times is cheaper than sorting once
+
+
+def count_metrics(names: Any) -> list[Metric]:
+    metrics = selection.named(names)
+    for metric in metrics:
+        if metric.reads is not Reads.COUNTS:
+            raise InputError(
+                f"{metric.name} does not depend on a threshold. Name a metric of the counts, such"
+                " as f1."
+            )
+    return metrics
+
+
+def _threshold_list(at: Any) -> list[float]:
+    several = isinstance(at, Iterable) and not isinstance(at, str)
+    thresholds = [check_threshold(value, "Each threshold") for value in (at if several else [at])]
+    if not thresholds:
+        raise InputError("No threshold was given. Give at least one, or leave the argument out.")
+    return thresholds
+
+
+def tally_at(sample: BinarySample, thresholds: Sequence[float]) -> Tally:
+    at = np.array(thresholds)
+    if len(at) <= _FEW_THRESHOLDS or sample.tally().thresholds.dtype.kind != "f":
+        return Tally(
+            at, Counts(*np.transpose([sample.counts(value) for value in thresholds]).copy())
+        )
+    tally = sample.tally().with_nothing_flagged()
+    places = tally.thresholds[:-1].searchsorted(at)
+    return Tally(at, Counts(*(cell[places] for cell in tally.counts)))
+
+
+def along(counts: Counts, metrics: Sequence[Metric], whole: bool = False) -> dict[str, Array]:
+    """Each metric at every entry of the counts. `whole` makes integers of the plain counts."""
+    size = len(counts.tp)
+    room = np.empty((len(metrics), size))  # one allocation is faulted in faster than many
+    columns = {
+        metric.name: row.view(np.int64) if whole and metric.name in Counts._fields else row
+        for metric, row in zip(metrics, room, strict=True)
+    }
+
+    def fill(span: slice) -> None:
+        block = Counts(*(cell[span] for cell in counts))
+        for metric in metrics:
+            columns[metric.name][span] = metric(block)
+
+    parallel.each_block(fill, size, width=4)
+    return columns
+
+
+def _table(
+    study: Study, parts: Sequence[Part], tallies: Sequence[Tally], metrics: Sequence[Metric]
+) -> "pl.DataFrame":
+    counts = Counts(
+        *(joined(cell) for cell in zip(*(tally.counts for tally in tallies), strict=True))
+    )
+    thresholds = np.concatenate([tally.thresholds for tally in tallies])
+    columns = along(counts, metrics, whole=not study.dataset.weights.sampled)
+    lengths = [len(tally.thresholds) for tally in tallies]
+    return frame_by_part(parts, lengths, {"threshold": thresholds, **columns})
+
+
+def threshold_table(study: Study, parts: Sequence[Part], at: Any, names: Any) -> "pl.DataFrame":
+    asked = count_metrics(TABLE_METRICS if names is None else names)
+    metrics = selection.named([*Counts._fields, *(metric.name for metric in asked)])
+    if at is None:
+        return _table(study, parts, study.each(BinarySample.tally, parts), metrics)
+    thresholds = _threshold_list(at)
+    return _table(
+        study, parts, study.each(lambda sample: tally_at(sample, thresholds), parts), metrics
+    )
+
+
+def curve(study: Study, parts: Sequence[Part], kind: str) -> "pl.DataFrame":
+    check_choice("kind", kind, CURVES)
+    for model in dict.fromkeys(part.model for part in parts):
+        if (prediction := study.dataset.predictions[model]).kind == "labels":
+            warn(notes.hard_labels(prediction.name))
+    tallies = study.each(BinarySample.tally, parts)
+    if kind not in ("pr", "lift"):  # with nothing flagged, precision has no value
+        tallies = [tally.with_nothing_flagged() for tally in tallies]
+    return _table(
+        study, parts, [tally.reversed() for tally in tallies], selection.named(CURVES[kind])
+    )
+
+
+def class_names(study: Study) -> "pl.Series":
+    """The classes as a column, in the type they came in where they share one."""
+    import polars as pl
+
+    classes = study.dataset.classes
+    if len({type(label) for label in classes}) == 1 and isinstance(classes[0], int | float | str):
+        return pl.Series(classes, strict=False)
+    return pl.Series([f"not {classes[1]}" if label is None else str(label) for label in classes])
+
+
+def predictions(study: Study, parts: Sequence[Part], at: Any) -> "pl.DataFrame":
+    import polars as pl
+
+    data, names, tables = study.dataset, class_names(study), []
+    rows = np.arange(len(data.truth)) if data.positions is None else data.positions
+    for part in parts:
+        prediction = data.predictions[part.model]
+        if at is None:
+            selection.require(study, lookup("tp"), [part.model])
+        for threshold in _threshold_list(prediction.threshold if at is None else at):
+            columns = {
+                "row": rows,
+                "truth": names.gather(data.truth.view(np.uint8)),
+                "score": prediction.values.astype(np.float64),
+                "threshold": np.full(len(rows), threshold, np.float64),
+                "predicted": names.gather(flag(prediction.values, threshold).view(np.uint8)),
+            }
+            tables.append(frame_by_part([part], [len(rows)], columns).drop("slice"))
+    return pl.concat(tables)

@@ -1,0 +1,68 @@
+"""Named results, and the tables made of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cutline.arrays import Array
+from cutline.engines.study import Part
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """One metric of one model. `note` says why a value is NaN, or why to doubt it."""
+
+    model: str
+    slice: str | None
+    metric: str
+    value: float
+    lower: float | None
+    upper: float | None
+    method: str | None
+    n: int
+    note: str | None
+
+    def __float__(self) -> float:
+        return self.value
+
+
+def frame_of(records: Sequence[Any], kind: type) -> "pl.DataFrame":
+    """A table with a column for each field of a result class."""
+    import polars as pl
+
+    types = {float: pl.Float64, int: pl.Int64, str: pl.String, bool: pl.Boolean}
+    schema = {
+        name: types[getattr(hint, "__args__", [hint])[0]]
+        for name, hint in kind.__annotations__.items()
+    }
+    return pl.DataFrame(
+        {name: [getattr(record, name) for record in records] for name in schema}, schema
+    )
+
+
+def frame_by_part(
+    parts: Sequence[Part], lengths: Sequence[int], columns: Mapping[str, Any]
+) -> "pl.DataFrame":
+    """A table whose rows belong to each part in turn, led by the part's model and slice."""
+    import polars as pl
+
+    table = pl.DataFrame(dict(columns))
+    keys: dict[str, list[Any]] = {
+        "model": [part.model for part in parts],
+        "slice": [part.slice for part in parts],
+    }
+    if len(parts) == 1:  # a constant column takes no memory
+        return table.select(
+            *(pl.lit(names[0], pl.String).alias(key) for key, names in keys.items()), pl.all()
+        )
+    owner = np.repeat(np.arange(len(parts), dtype=np.uint32), lengths)
+    return pl.DataFrame(keys, dict.fromkeys(keys, pl.String))[owner].hstack(table)
+
+
+def joined(arrays: Sequence[Array]) -> Array:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)

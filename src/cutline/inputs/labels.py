@@ -1,0 +1,167 @@
+"""Columns as classes: what counts as the same label, and which one is positive."""
+
+import re
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Array, Flags, Integers, code_type
+from cutline.errors import InputError, listing, quote, suggestion
+from cutline.inputs.columns import Column, extent, tidy
+from cutline.parallel import each_block
+
+_WHOLE_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,30})(\.0*)?")
+_WORDS = {"true": 1, "false": 0, "yes": "yes", "no": "no"}
+UNDERSTOOD_PAIRS: tuple[tuple[Any, Any], ...] = ((0, 1), (-1, 1), ("no", "yes"))
+
+
+class Labels(NamedTuple):
+    codes: Integers
+    classes: list[Any]  # those that occur, sorted, as the user wrote them
+    column: Column
+
+    def flags(self, label: Any) -> Flags:
+        """Which rows hold this class."""
+        keys = list(map(class_key, self.classes))
+        key = class_key(label)
+        if key not in keys:
+            return np.zeros(len(self.codes), bool)
+        if len(keys) == 2 and keys[1] == key and self.codes.dtype == np.uint8:
+            return self.codes.view(bool)
+        return np.equal(self.codes, keys.index(key))
+
+
+def class_key(label: Any) -> Hashable:
+    """Equal for every spelling of one class: 1, 1.0, "1" and "TRUE", but not "01"."""
+    if type(label) is int:
+        return label
+    label = tidy(label)
+    if isinstance(label, float):
+        return int(label) if label.is_integer() else repr(label)
+    if not isinstance(label, str):
+        return label if isinstance(label, Hashable) else repr(label)
+    if _WHOLE_NUMBER.fullmatch(label):
+        return int(label.partition(".")[0])
+    return _WORDS.get(label.lower(), label)
+
+
+def class_order(label: Any) -> tuple[int, Any]:
+    key = label if isinstance(label, float) else class_key(label)
+    return (0, key) if isinstance(key, int | float) else (1, str(key))
+
+
+def encode(column: Column) -> Labels:
+    if column.levels is None:
+        return Labels(*encode_numbers(column.values), column)
+    spelling = {class_key(level): level for level in sorted(column.levels, key=str, reverse=True)}
+    classes = sorted(spelling.values(), key=class_order)
+    if classes == column.levels:
+        return Labels(column.values, classes, column)
+    code_of = {class_key(label): code for code, label in enumerate(classes)}
+    recode = np.array(
+        [code_of[class_key(level)] for level in column.levels], code_type(len(classes))
+    )
+    return Labels(recode.take(column.values), classes, column)
+
+
+def encode_numbers(values: Array) -> tuple[Integers, list[Any]]:
+    """Codes into the sorted distinct values. Small whole numbers take one pass and no sort."""
+    if values.dtype.kind == "b":
+        classes = [False] * (not values.all()) + [True] * bool(values.any())
+        return values.view(np.uint8) if len(classes) == 2 else np.zeros(
+            len(values), np.uint8
+        ), classes
+    codes = np.empty(len(values), np.uint8)
+
+    def narrow(rows: slice) -> tuple[Any, Any]:
+        block = values[rows]
+        low, high = extent(block)
+        if block.dtype.kind != "f":
+            codes[rows] = block  # wraps around, which subtracting the least value undoes
+        elif low > -(2**15) and high < 2**15 and ((whole := block.astype(np.int16)) == block).all():
+            codes[rows] = whole
+        else:
+            return -np.inf, np.inf
+        return int(low), int(high)
+
+    (low, high), *others = each_block(narrow, len(values))
+    for other_low, other_high in others:
+        low, high = min(low, other_low), max(high, other_high)
+    if high - low < 256:
+        if low:
+            codes -= np.uint8(low % 256)
+        if high - low <= 1:
+            return codes, [low] if low == high else [low, high]
+        return _without_gaps(codes, low, high)
+    if values.dtype.kind != "f" and high - low < len(values):
+        return _without_gaps(
+            np.subtract(values, low, dtype=values.dtype)
+            .view(f"u{values.itemsize}")
+            .astype(np.intp),
+            low,
+            high,
+        )
+    distinct, inverse = np.unique(values, return_inverse=True)
+    labels = [int(value) if value % 1 == 0 else value for value in distinct.tolist()]
+    return inverse.astype(code_type(len(labels))), labels
+
+
+def _without_gaps(codes: Integers, low: int, high: int) -> tuple[Integers, list[int]]:
+    span = high - low + 1
+    used = np.bincount(codes[:4096], minlength=span) > 0
+    if not used.all():  # the first rows usually show every class
+        used = np.bincount(codes, minlength=span) > 0
+    classes = [low + offset for offset in np.flatnonzero(used).tolist()]
+    if len(classes) == span:
+        return codes.astype(code_type(span), copy=False), classes
+    return (np.cumsum(used) - 1).astype(code_type(len(classes))).take(codes), classes
+
+
+def merge_classes(*groups: Sequence[Any]) -> list[Any]:
+    """Every class once, sorted, in its first spelling."""
+    spelling = {class_key(label): label for group in groups[::-1] for label in group}
+    return sorted(spelling.values(), key=class_order)
+
+
+def understood_pair(classes: Sequence[Any]) -> tuple[Any, Any] | None:
+    """The negative and positive class, where the labels themselves say which is which."""
+    if classes == [0, 1]:
+        return classes[0], classes[1]
+    spelling = {class_key(label): label for label in classes}
+    for negative, positive in UNDERSTOOD_PAIRS:
+        if spelling.keys() <= {negative, positive}:
+            return spelling.get(negative, negative), spelling.get(positive, positive)
+    return None
+
+
+def binary_pair(
+    classes: Sequence[Any], positive: Any, name: str, option: str = "positive= (--positive)"
+) -> tuple[Any, Any]:
+    """The negative and positive class among at most two. The negative is None if unknown."""
+    pair = understood_pair(classes)
+    if positive is None:
+        if pair is None:
+            raise InputError(
+                f"{name} holds {listing(classes)}, which do not say what is positive. "
+                f"Name the positive class with {option}."
+            )
+        return pair
+    key = class_key(positive)
+    for candidates in (pair or (), classes):
+        named = [label for label in candidates if class_key(label) == key]
+        if named:
+            return next((label for label in candidates if class_key(label) != key), None), named[0]
+    if len(classes) == 1:
+        return classes[0], positive
+    raise InputError(
+        f"The positive class {quote(positive)} is not in {name}, which holds {listing(classes)}."
+        f"{suggestion(positive, classes)} Name one of them with {option}."
+    )
+
+
+def extra_class_refusal(labels: Labels, fix: str) -> InputError:
+    """Point at the rows outside the two commonest classes."""
+    commonest = np.argsort(-np.bincount(labels.codes), kind="stable")[:2]
+    usual = " and ".join(quote(labels.classes[code]) for code in sorted(commonest))
+    return labels.column.refusal(~np.isin(labels.codes, commonest), f"other than {usual}", fix)

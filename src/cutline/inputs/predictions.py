@@ -1,0 +1,121 @@
+"""What a binary model's column holds: labels, probabilities, logits or plain scores."""
+
+import math
+from numbers import Real
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from cutline.arrays import Array, Flags
+from cutline.errors import InputError, listing, quote
+from cutline.inputs.columns import Column, as_numbers
+from cutline.inputs.labels import UNDERSTOOD_PAIRS, Labels, class_key, encode, understood_pair
+
+Kind: TypeAlias = Literal["labels", "probabilities", "logits", "scores", "values"]
+SCALES: dict[str, Kind] = {"probability": "probabilities", "logit": "logits", "score": "scores"}
+DEFAULT_THRESHOLDS = {"labels": 0.5, "probabilities": 0.5, "logits": 0.0}
+
+
+class Prediction(NamedTuple):
+    values: Array  # labels are flags, true for the positive class
+    kind: Kind
+    threshold: float | None = None
+    name: str = "pred"
+    improbable: str = ""  # why these cannot be probabilities, if they cannot
+
+
+def check_threshold(threshold: Any, name: str = "threshold") -> float:
+    if isinstance(threshold, np.generic):
+        threshold = threshold.item()
+    if not isinstance(threshold, Real) or (isinstance(threshold, float) and math.isnan(threshold)):
+        raise InputError(f"{name} must be a number, not {quote(threshold)}.")
+    return threshold if isinstance(threshold, int) and abs(threshold) > 2**53 else float(threshold)
+
+
+def outside_unit_range(column: Column, fix: str) -> InputError | None:
+    least, greatest = column.extent()
+    if least >= 0 and greatest <= 1:
+        return None
+    outside = (column.values < 0) | (column.values > 1)
+    return column.refusal(outside, "outside [0, 1], so it does not hold probabilities", fix)
+
+
+def is_stray(odd_rows: int, rows: int) -> bool:
+    """Whether so few rows look like a slip rather than a kind of value that belongs."""
+    return 0 < odd_rows <= max(1, rows // 100)
+
+
+def only_zeros_and_ones(values: Array) -> bool:
+    return values[0] in (0, 1) and all(
+        ((part == 0) | (part == 1)).all() for part in (values[:64], values)
+    )
+
+
+def predicted_flags(labels: Labels, pair: tuple[Any, Any]) -> Flags | None:
+    """Predicted labels as flags, or None if they are not labels of these two classes."""
+    negative, positive = keys = [class_key(label) for label in pair]
+    others = {class_key(label) for label in labels.classes} - {positive}
+    text = labels.column.levels is not None
+    if others <= {negative} or (negative is None and text and len(others) == 1):
+        return labels.flags(positive)
+    spelled = understood_pair(labels.classes)
+    if spelled is None:
+        return None
+    # Another understood spelling, such as true/false for yes/no, keeps its own meaning.
+    return labels.flags(spelled[0] if (keys[1], keys[0]) in UNDERSTOOD_PAIRS else spelled[1])
+
+
+def _as_labels(column: Column, pair: tuple[Any, Any], task_given: bool) -> Flags | None:
+    head = column.values[:64]
+    if head.dtype.kind == "f" and ((head != np.floor(head)).any() or len(np.unique(head)) > 3):
+        return None
+    if column.levels is None and len(np.unique(head)) > 3:
+        return None
+    labels = encode(column)
+    flags = predicted_flags(labels, pair)
+    if flags is not None:
+        return flags
+    known = labels.flags(pair[0]) | labels.flags(pair[1])
+    classes = listing(label for label in pair if label is not None)
+    if column.levels is not None and known.any():
+        raise column.refusal(~known, f"other than the true classes, {classes}", "Correct it.")
+    outside = column.levels is None and (column.extent()[0] < 0 or column.extent()[1] > 1)
+    if (
+        outside
+        and not task_given
+        and len(column) > 4
+        and is_stray(int((~known).sum()), len(column))
+    ):
+        raise column.refusal(
+            ~known,
+            f"other than the labels {classes}",
+            'Correct it; or, if these are scores, pass task="binary" (--task binary).',
+        )
+    return None
+
+
+def binary_prediction(
+    column: Column,
+    pair: tuple[Any, Any],
+    scale: str | None,
+    threshold: float | None,
+    task_given: bool,
+) -> Prediction:
+    # A threshold says that numbers are scores, unless they are 0 and 1, which read the same.
+    numeric = column.levels is None
+    if scale is None and (threshold is None or not numeric or only_zeros_and_ones(column.values)):
+        flags = _as_labels(column, pair, task_given)
+        if flags is not None:
+            return Prediction(flags, "labels", 0.5 if threshold is None else threshold, column.name)
+    classes = listing(label for label in pair if label is not None)
+    column = as_numbers(column, f"Pass scores, or labels among the true classes: {classes}.")
+    if (undefined := column.missing()) is not None:
+        raise column.refusal(undefined, "that is not a number", "Fill in or remove such rows.")
+    refusal = outside_unit_range(column, 'If these are logits, pass scale="logit" (--scale logit).')
+    if scale == "probability" and refusal:
+        raise refusal
+    kind = SCALES[scale] if scale else "scores" if refusal else "probabilities"
+    if threshold is None:
+        threshold = DEFAULT_THRESHOLDS.get(kind)
+    improbable = str(refusal or f'{column.name} holds scores, not probabilities: scale is "score".')
+    return Prediction(column.values, kind, threshold, column.name, improbable * (kind == "scores"))

@@ -1,0 +1,164 @@
+"""Which rows count, and how much: alignment, missing values and weights."""
+
+import sys
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Array, Flags, Floats, Integers
+from cutline.errors import InputError, quote
+from cutline.inputs.columns import Column, as_numbers
+from cutline.text import say
+
+_FACTORS = {"weight", "count"}
+MOST_COUNTED = 2**53  # past this, float64 cannot count one by one
+WEIGHT_RANGE = 1e-40, 1e40  # products of four totals stay finite and above zero
+
+
+class Weights(NamedTuple):
+    """What each row stands for. `mass` is its sampling weight times its count."""
+
+    mass: Floats | None = None
+    copies: Floats | None = None  # the count
+    sampled: bool = False  # whether sampling weights were given, so totals need not be whole
+
+    def take(self, rows: Integers | slice) -> "Weights":
+        if self.mass is None:
+            return self
+        return Weights(
+            self.mass[rows], None if self.copies is None else self.copies[rows], self.sampled
+        )
+
+
+UNWEIGHTED = Weights()
+
+
+class Kept(NamedTuple):
+    columns: dict[Any, Column]
+    weights: Weights = UNWEIGHTED
+    rows: Integers | None = None  # where the kept rows were, if any row was left out
+    notes: tuple[str, ...] = ()
+
+
+def check_indexes(given: Mapping[str, Any]) -> None:
+    """Refuse pandas objects whose rows are labelled differently: positions would mislead."""
+    pandas = sys.modules.get("pandas")
+    if (
+        pandas is None
+        or sum(type(item) is not np.ndarray and item is not None for item in given.values()) < 2
+    ):
+        return
+    kinds = (pandas.Series, pandas.DataFrame)
+    indexed = [(name, item.index) for name, item in given.items() if isinstance(item, kinds)]
+    for name, index in indexed[1:]:
+        first_name, first = indexed[0]
+        if len(index) == len(first) and not index.equals(first):
+            row = next((i for i, (a, b) in enumerate(zip(first, index, strict=True)) if a != b), 0)
+            raise InputError(
+                f"{first_name} and {name} have different pandas indexes: row {row} is "
+                f"{quote(first[row])} in one and {quote(index[row])} in the other. Align them with "
+                ".reindex(), or pass .to_numpy() to pair the rows by position."
+            )
+
+
+def keep_rows(
+    columns: dict[Any, Column], *, drop_missing: bool | None = None, optional: tuple[Any, ...] = ()
+) -> Kept:
+    """Apply the rules for lengths, weights and missing values to columns that belong together.
+
+    The keys "weight" and "count" are weights. Columns under `optional` keys may lack values.
+    `drop_missing` is None where the caller has no such option to offer.
+    """
+    _check_lengths(*columns.values())
+    factors = columns.keys() & _FACTORS
+    deleted: Flags | None = None
+    for key in sorted(factors):
+        column = columns[key] = as_numbers(columns[key])
+        if not column.extent()[0] > 0:
+            zero, missing = column.values == 0, column.missing()
+            zero = zero if missing is None else zero & ~missing
+            deleted = zero if deleted is None else deleted | zero
+
+    notes: list[str] = []
+    dropped: Flags | None = None
+    for key, column in columns.items():
+        missing = None if key in optional else column.missing()
+        if missing is not None and deleted is not None:
+            missing = missing & ~deleted
+        if missing is not None and missing.any():
+            if not drop_missing:
+                raise missing_refusal(column, missing, can_drop=drop_missing is not None)
+            dropped = missing if dropped is None else dropped | missing
+    if dropped is not None:
+        notes.append(say("Rows dropped for missing values: {rows:,}.", rows=int(dropped.sum())))
+        deleted = dropped if deleted is None else deleted | dropped
+
+    rows = None
+    if deleted is not None and deleted.any():
+        rows = np.flatnonzero(~deleted)
+        if not len(rows):
+            raise InputError("No rows are left: every row has a missing value or a weight of zero.")
+        columns = {key: column.take(rows) for key, column in columns.items()}
+    if not factors:
+        return Kept(columns, UNWEIGHTED, rows, tuple(notes))
+    weights = _weights(columns.pop("weight", None), columns.pop("count", None), notes)
+    return Kept(columns, weights, rows, tuple(notes))
+
+
+def _check_lengths(first: Column, *others: Column) -> None:
+    for column in others:
+        if len(column.values) != len(first.values):
+            raise InputError(
+                f"{first.name} has {len(first):,} rows but {column.name} has {len(column):,}. "
+                "Pass one value of each for every row."
+            )
+    if not first.values.size:
+        raise InputError(f"{first.name} has no rows, so there is nothing to evaluate.")
+
+
+def missing_refusal(column: Column, missing: Flags, can_drop: bool = False) -> InputError:
+    found = int(np.count_nonzero(missing))
+    return InputError(
+        f"{column.name} has {found:,} missing (NaN or empty) "
+        f"{'value, at' if found == 1 else 'values, the first at'} "
+        f"{column.place(int(np.argmax(missing)))}. Fill in or remove such rows"
+        f"{', or pass drop_missing=True (--drop-missing)' if can_drop else ''}."
+    )
+
+
+def _weights(weight: Column | None, count: Column | None, notes: list[str]) -> Weights:
+    counts = None
+    if count is not None:
+        counts = _factor(count)
+        if (fractional := counts != np.floor(counts)).any():
+            raise count.refusal(
+                fractional,
+                "that cannot count rows",
+                "A count is a whole number; for sampling weights pass weight= (--weight).",
+            )
+        if counts.sum() > MOST_COUNTED:
+            raise InputError(
+                f"{count.name} adds up to more than 2**53 rows, the most Cutline counts."
+            )
+    if weight is None:
+        return Weights(counts, counts)
+    mass = _factor(weight)
+    largest = float(weight.extent()[1])
+    if not WEIGHT_RANGE[0] <= largest <= WEIGHT_RANGE[1]:
+        mass = mass / largest
+        notes.append(
+            say("Weighted counts are in units of the largest weight, {unit}.", unit=largest)
+        )
+    return Weights(mass if counts is None else mass * counts, counts, sampled=True)
+
+
+def _factor(column: Column) -> Array:
+    least, greatest = column.extent()
+    if least < 0:
+        raise column.refusal(
+            column.values < 0, "below zero", "Weights and counts cannot be negative: correct them."
+        )
+    if greatest == np.inf:
+        raise column.refusal(np.isinf(column.values), "that is infinite", "Pass finite weights.")
+    return column.values.astype(np.float64, copy=False)

@@ -1,0 +1,106 @@
+"""From the arguments of `evaluate` to columns, whether they are values or names in `data`."""
+
+import os
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from cutline.errors import InputError, listing, quote, suggestion
+from cutline.inputs.columns import Column, to_column
+from cutline.inputs.rows import check_indexes
+from cutline.inputs.table import Role, Table
+
+ROLES = {
+    "truth": Role.EITHER,
+    "pred": Role.EITHER,
+    "weight": Role.NUMBER,
+    "count": Role.NUMBER,
+    "by": Role.LABEL,
+    "cluster": Role.LABEL,
+    "fold": Role.LABEL,
+}
+
+
+def is_path(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike)
+
+
+def column_names(data: Any, reading: Mapping[str, Any]) -> list[Any]:
+    if is_path(data):
+        from cutline.inputs import files
+
+        return files.column_names(data, files.FileOptions(**reading))
+    if isinstance(data, Mapping):
+        return list(data)
+    if hasattr(data, "collect_schema"):
+        return list(data.collect_schema())
+    names = getattr(data, "column_names", None) or getattr(data, "columns", None)
+    if names is None:
+        names = getattr(getattr(data, "dtype", None), "names", None)
+    if names is None:
+        raise InputError(
+            f"data is a {type(data).__name__}. Pass a path, or a pandas, Polars or Arrow table."
+        )
+    return list(names)
+
+
+def _from_frame(data: Any, wanted: Mapping[str, Role]) -> Table:
+    names = column_names(data, {})
+    for name in wanted:
+        if name not in names:
+            raise InputError(
+                f"data has no column {quote(name)}.{suggestion(name, names)} "
+                f"Its columns are {listing(names, 40)}."
+            )
+        if names.count(name) > 1:
+            raise InputError(f"data has several columns named {quote(name)}. Rename all but one.")
+    polars = sys.modules.get("polars")
+    if polars and isinstance(data, polars.LazyFrame):
+        data = data.select(polars.selectors.by_name(wanted)).collect()
+    return Table({name: data[name] for name in wanted})
+
+
+def read(data: Any, wanted: Mapping[str, Role], reading: Mapping[str, Any], truth: Any) -> Table:
+    if not is_path(data):
+        return _from_frame(data, wanted)
+    from cutline.inputs import files
+
+    truth_column = truth if isinstance(truth, str) else None
+    return files.read_table(data, wanted, files.FileOptions(**reading), truth_column)
+
+
+def gather(
+    arguments: Mapping[Any, Any], data: Any, reading: Mapping[str, Any]
+) -> tuple[dict[Any, Column], Table]:
+    """A column for each argument. A key is a role, or a role and names, as ("pred", "old")."""
+    roles = {key: ROLES[key if isinstance(key, str) else key[0]] for key in arguments}
+    named = {key: value for key, value in arguments.items() if isinstance(value, str)}
+    if reading and not is_path(data):
+        raise InputError(f"{next(iter(reading))} says how to read a file, but data is not a path.")
+    table = Table({})
+    if data is not None:
+        if not named:
+            raise InputError("With data=, pass the names of its columns as truth and pred.")
+        wanted: dict[str, Role] = {}
+        for key, name in named.items():
+            wanted.setdefault(name, roles[key])
+        table = read(data, wanted, reading, arguments.get("truth"))
+
+    given = {}
+    for key, value in arguments.items():
+        if data is not None and key in named:
+            given[key] = f"Column {quote(value)}", table.columns[value]
+        else:
+            given[key] = _argument_name(key), value
+    check_indexes(dict(given.values()))
+    columns = {}
+    for key, (name, values) in given.items():
+        is_label = roles[key] is Role.LABEL
+        columns[key] = to_column(values, name, any_types=is_label)
+        columns[key].place = table.place
+    return columns, table
+
+
+def _argument_name(key: Any) -> str:
+    role, *names = (key,) if isinstance(key, str) else key
+    return role + "".join(f"[{quote(name)}]" for name in names if name is not None)

@@ -1,0 +1,1 @@
+"""Small, mergeable descriptions of many rows. This is where the speed is."""

@@ -1,0 +1,77 @@
+"""The four cells of a confusion matrix."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Array, Flags, Floats, Values
+
+
+class Counts(NamedTuple):
+    """True and false positives and negatives, as float64 scalars or arrays of one shape."""
+
+    tp: Values
+    fp: Values
+    fn: Values
+    tn: Values
+
+    @property
+    def positives(self) -> Values:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Values:
+        return self.fp + self.tn
+
+    @property
+    def flagged(self) -> Values:
+        return self.tp + self.fp
+
+    @property
+    def cleared(self) -> Values:
+        return self.fn + self.tn
+
+    @property
+    def total(self) -> Values:
+        return self.positives + self.negatives
+
+    @property
+    def correct(self) -> Values:
+        return self.tp + self.tn
+
+    def over_classes(self, values: Values) -> Values:
+        """Add up a per-class quantity. Two classes mirror each other, so one of them serves."""
+        return values
+
+
+def least_at_or_above(threshold: float, dtype: np.dtype[Any]) -> Any:
+    """A bound that scores of this type reach exactly when they reach the threshold.
+
+    NumPy would round 0.3 to float32 before comparing, or a large integer score to float64.
+    """
+    if dtype.kind != "f":
+        return math.ceil(threshold) if math.isfinite(threshold) else threshold
+    with np.errstate(over="ignore"):
+        bound = dtype.type(threshold)
+    return np.nextafter(bound, dtype.type(np.inf)) if bound.item() < threshold else bound
+
+
+def flag(scores: Array, threshold: float) -> Flags:
+    """The one rule for predicting: a score at or above the threshold is positive."""
+    if scores.dtype.kind == "b":
+        return scores if 0 < threshold <= 1 else np.full(len(scores), threshold <= 0)
+    return np.greater_equal(scores, least_at_or_above(threshold, scores.dtype))  # type: ignore[no-any-return]
+
+
+def cells(truth: Flags, flagged: Flags) -> Array:
+    """Each row's cell, numbered in the order of `Counts`."""
+    return 3 - 2 * flagged.view(np.uint8) - truth.view(np.uint8)
+
+
+def count_cells(truth: Flags, flagged: Flags, mass: Floats | None) -> Floats:
+    if mass is not None:
+        return np.bincount(cells(truth, flagged), mass, minlength=4)  # type: ignore[return-value]
+    tp = np.count_nonzero(truth & flagged)
+    fp, fn = np.count_nonzero(flagged) - tp, np.count_nonzero(truth) - tp
+    return np.array([tp, fp, fn, len(truth) - tp - fp - fn], np.float64)

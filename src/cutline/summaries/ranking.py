@@ -1,0 +1,230 @@
+"""Rows from the highest score down, as blocks of running totals.
+
+A block needs nothing from the others but the totals above it, so any number of threads can
+work through them, and no block ever splits a tie.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from cutline import parallel
+from cutline.arrays import Array, Flags, Floats, Values, inner
+from cutline.parallel import each
+from cutline.summaries.counts import Counts
+from cutline.summaries.keys import ONE, Order, Run, tie_safe_edges
+
+Result = TypeVar("Result")
+
+
+class Steps(NamedTuple):
+    """Distinct scores, along the last axis. Scores that no positive holds may be left out."""
+
+    gained: Floats | None  # the positives at each score; None when that is always one
+    tp: Floats  # the positives at or above it
+    fp: Floats  # the negatives at or above it
+    fp_above: Floats  # the negatives strictly above it
+    positives: Values
+    negatives: Values
+
+    def over_positives(self, values: Floats) -> Values:
+        return np.add.reduce(values, -1) if self.gained is None else inner(self.gained, values)
+
+
+def rises(running: Array, start: Values = 0) -> Array:
+    """What each entry adds to a running total."""
+    added = np.empty_like(running)
+    added[..., :1] = running[..., :1] - start
+    np.subtract(running[..., 1:], running[..., :-1], out=added[..., 1:])
+    return added
+
+
+def steps_of(tp: Floats, fp: Floats, above: tuple[Values, Values], *totals: Values) -> Steps:
+    """Steps at every score, from running totals that continue those `above`."""
+    fp_above = np.empty_like(fp)
+    fp_above[..., :1], fp_above[..., 1:] = above[1], fp[..., :-1]
+    return Steps(rises(tp, above[0]), tp, fp, fp_above, *totals)
+
+
+class Block(Protocol):
+    totals: tuple[float, float]  # its positives and negatives
+
+    def running(self) -> tuple[Array, Array]:
+        """Its positives and negatives at or above each of its distinct scores."""
+
+    def scores(self) -> Array:
+        """Its distinct scores."""
+
+    def untied(self) -> tuple[Floats | None, Floats, Floats] | None:
+        """If no score repeats: each positive's weight, and the running totals at each."""
+
+
+class KeyBlock:
+    """Unweighted rows, read straight from sorted keys."""
+
+    def __init__(self, run: Run, keys: Array) -> None:
+        self._run, self._keys = run, keys
+        self._one_tie = keys.item(0) ^ keys.item(-1) <= 1
+        self._positive = keys.astype(np.uint8)
+        self._positive &= ONE[1]
+        positives = float(np.count_nonzero(self._positive))
+        self.totals = positives, len(keys) - positives
+
+    def _last(self) -> Flags | None:
+        """Whether each row but the last ends a tie; None if all do."""
+        last = (self._keys[1:] ^ self._keys[:-1]) > ONE[self._keys.itemsize]
+        return None if np.count_nonzero(last) == len(last) else last
+
+    def running(self) -> tuple[Array, Array]:
+        if self._one_tie:
+            positives, negatives = self.totals
+            return np.array([positives]), np.array([negatives])
+        tp, last = self._positive.cumsum(dtype=np.int32), self._last()
+        if last is None:
+            return tp, np.arange(1, len(tp) + 1, dtype=np.int32) - tp
+        ends = np.append(last, True).nonzero()[0]
+        tp = tp.take(ends)
+        return tp, ends + 1 - tp
+
+    def scores(self) -> Array:
+        if self._one_tie:
+            return self._run.scores(self._keys[:1])
+        last = self._last()
+        return self._run.scores(
+            self._keys if last is None else self._keys.compress(np.append(last, True))
+        )
+
+    def untied(self) -> tuple[None, Floats, Floats] | None:
+        if self._one_tie or self._last() is not None:
+            return None
+        fp = self._positive.view(bool).nonzero()[0].astype(np.float64)
+        ranks = np.arange(len(fp) + 1.0)
+        fp -= ranks[:-1]
+        return None, ranks[1:], fp
+
+
+class RowBlock:
+    """Weighted rows, gathered in the order of their scores."""
+
+    def __init__(
+        self, order: Order, span: slice, scores: Array, truth: Flags, mass: Floats
+    ) -> None:
+        self._rows, self._scores = order.rows[span], scores
+        last = order.last[span]
+        self._ends = None if last.all() else last.nonzero()[0]
+        self._positive, self._mass = truth.take(self._rows), mass.take(self._rows)
+        positives, negatives = self._classes()
+        # Summed as `running` sums them, so that the last running total meets these exactly.
+        self.totals: tuple[float, float] = positives.cumsum()[-1], negatives.cumsum()[-1]
+
+    def _classes(self) -> tuple[Floats, Floats]:
+        positive_mass = self._mass * self._positive
+        return positive_mass, self._mass - positive_mass
+
+    def running(self) -> tuple[Array, Array]:
+        tp, fp = (side.cumsum() for side in self._classes())
+        return (tp, fp) if self._ends is None else (tp.take(self._ends), fp.take(self._ends))
+
+    def scores(self) -> Array:
+        return self._scores[self._rows if self._ends is None else self._rows.take(self._ends)]
+
+    def untied(self) -> tuple[Floats, Floats, Floats] | None:
+        if self._ends is not None:
+            return None
+        at = self._positive.nonzero()[0]
+        gained = self._mass.take(at)
+        return gained, gained.cumsum(), (self._mass * ~self._positive).cumsum().take(at)
+
+
+class Tally(NamedTuple):
+    """The counts at every distinct score, in ascending order of score."""
+
+    thresholds: Array
+    counts: Counts
+
+    def with_nothing_flagged(self) -> "Tally":
+        """One more entry, above every score. If a score is infinite, its threshold is NaN."""
+        beyond = np.nan if self.thresholds[-1] == np.inf else np.inf
+        ends = (0.0, 0.0, self.counts.tp[0], self.counts.fp[0])
+        return Tally(np.append(self.thresholds, beyond), Counts(*map(np.append, self.counts, ends)))
+
+    def reversed(self) -> "Tally":
+        return Tally(self.thresholds[::-1], Counts(*(cell[::-1] for cell in self.counts)))
+
+
+class Ranking:
+    """What ranking formulas read: class totals, and sums or maxima of a term over the steps."""
+
+    def __init__(self, blocks: Sequence[Block], threads: bool = True) -> None:
+        self._blocks, self._threads = blocks, threads
+        self._above = [above := (0.0, 0.0)]
+        for block in blocks:
+            self._above.append(above := (above[0] + block.totals[0], above[1] + block.totals[1]))
+        self.positives, self.negatives = np.float64(above[0]), np.float64(above[1])
+        self._known: dict[Any, Values] = {}
+
+    def steps(self, index: int) -> Steps:
+        block, above = self._blocks[index], self._above[index]
+        if (untied := block.untied()) is not None:
+            gained, tp, fp = untied
+            if index:
+                tp += above[0]
+                fp += above[1]
+            return Steps(gained, tp, fp, fp, self.positives, self.negatives)
+        tp, fp = block.running()
+        return steps_of(tp + above[0], fp + above[1], above, self.positives, self.negatives)
+
+    def scan(self, work: Callable[[Steps], Result]) -> list[Result]:
+        indexes = range(len(self._blocks))
+        if not self._threads:
+            return [work(self.steps(index)) for index in indexes]
+        return each(lambda index: work(self.steps(index)), indexes)
+
+    def sum(self, term: Callable[..., Floats], *arguments: float) -> Values:
+        """The term's total over the positives."""
+        key = (term, *arguments)
+        if key not in self._known:
+            self._known[key] = sum(
+                self.scan(lambda steps: steps.over_positives(term(steps, *arguments)))
+            )
+        return self._known[key]
+
+    def max(self, term: Callable[[Steps], Floats]) -> Values:
+        return np.max(self.scan(lambda steps: term(steps).max(-1, initial=0.0)), axis=0)
+
+    def tally(self) -> Tally:
+        scores = each(lambda block: block.scores(), self._blocks)
+        edges = list(accumulate(map(len, scores), initial=0))
+        exact_as_float = (
+            scores[0].dtype.kind == "f" or max(int(scores[0][0]), -int(scores[-1][-1])) <= 2**53
+        )
+        thresholds = np.empty(edges[-1], np.float64 if exact_as_float else scores[0].dtype)
+        counts = Counts(*np.empty((4, edges[-1])))
+
+        def fill(index: int) -> None:
+            span = slice(edges[-1] - edges[index + 1], edges[-1] - edges[index])
+            thresholds[span] = scores[index][::-1]
+            sides = zip(
+                self._blocks[index].running(), self._above[index], self._above[-1], strict=True
+            )
+            for (running, above, total), flagged, cleared in zip(
+                sides, counts[:2], counts[2:], strict=True
+            ):
+                np.add(running[::-1], above, out=flagged[span])
+                np.subtract(total, flagged[span], out=cleared[span])
+
+        each(fill, range(len(scores)))
+        return Tally(thresholds, counts)
+
+
+def rank_keys(runs: list[Run]) -> Ranking:
+    if len(runs[0].keys) + len(runs[-1].keys) <= parallel.BLOCK:  # too little to hand to threads
+        return Ranking([KeyBlock(run, run.keys) for run in runs], threads=False)
+    pieces = [(run, run.keys[a:b]) for run in runs for a, b in pairwise(tie_safe_edges(run.keys))]
+    return Ranking(each(lambda piece: KeyBlock(*piece), pieces))
+
+
+def rank_rows(order: Order, scores: Array, truth: Flags, mass: Floats) -> Ranking:
+    return Ranking(each(lambda span: RowBlock(order, span, scores, truth, mass), order.spans()))

@@ -1,0 +1,44 @@
+"""What to show, apart from how: the terminal, Markdown and notebooks all render these blocks."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Line(NamedTuple):
+    text: str
+    tone: str = ""  # "", "strong", "quiet", "good", "bad" or "caution"
+
+
+class Cell(NamedTuple):
+    text: str
+    aside: str = ""  # shown quietly after the text
+    tone: str = ""
+
+
+class Grid(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+    title: str = ""
+    keys: int = 1  # leading columns that name a row
+    prose: bool = False  # whether the other columns are sentences rather than numbers
+
+
+class Beside(NamedTuple):
+    grids: Sequence[Grid]
+    title: str = ""
+
+
+Block: TypeAlias = Line | Grid | Beside
+Document: TypeAlias = list[Block]
+
+
+def as_cell(cell: str | Cell) -> Cell:
+    return cell if isinstance(cell, Cell) else Cell(cell)
+
+
+def visible(text: str) -> str:
+    """Spell out control codes, so that users' text cannot move a cursor or reorder a line."""
+    return _INVISIBLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

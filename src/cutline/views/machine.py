@@ -1,0 +1,31 @@
+"""Tables for other programs, at full precision."""
+
+from typing import BinaryIO
+
+import polars as pl
+import polars.selectors as cs
+
+_FORMULA_START = r"^[=+\-@\t\r]"
+_PLAIN_NUMBER = r"^[+-]?\d+(\.\d+)?$"
+
+
+def write_csv(table: pl.DataFrame, out: BinaryIO) -> None:
+    """Undefined is an empty cell. Text that a spreadsheet would run gets a leading apostrophe."""
+    text = cs.string()
+    risky = text.str.contains(_FORMULA_START) & ~text.str.contains(_PLAIN_NUMBER)
+    guarded = pl.when(risky).then("'" + text).otherwise(text).name.keep()
+    table.with_columns(cs.float().fill_nan(None), guarded).write_csv(out)
+
+
+def write_json(table: pl.DataFrame, out: BinaryIO) -> None:
+    """A list of rows. Undefined is null; JSON has no infinite number, so that is "Infinity"."""
+    if any(column.is_infinite().any() for column in table.select(cs.float())):
+        import json
+
+        spelled = {float("inf"): "Infinity", float("-inf"): "-Infinity"}
+        rows = table.with_columns(cs.float().fill_nan(None)).iter_rows(named=True)
+        plain = [{key: spelled.get(value, value) for key, value in row.items()} for row in rows]
+        out.write(json.dumps(plain, ensure_ascii=False, separators=(",", ":")).encode())
+    else:
+        out.write(table.write_json().encode())
+    out.write(b"\n")

@@ -1,0 +1,55 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from cutline import parallel
+from cutline.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the reference data in ../shared is not here")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def reference(shared):
+    return json.loads((shared / "data" / "reference.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def traps(shared):
+    return {trap["id"]: trap for trap in json.loads((shared / "traps.json").read_text("utf-8"))}
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch):
+    """Small inputs cross as many block and thread boundaries as huge ones do."""
+    monkeypatch.setattr(parallel, "BLOCK", 8)
+    monkeypatch.setattr(parallel, "THREADS", 3)
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run a command; get its status, standard output and standard error."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capfd.readouterr()
+
+    return run

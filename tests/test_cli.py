@@ -1,0 +1,159 @@
+"""The commands, as a user runs them."""
+
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+import cutline
+
+
+@pytest.fixture
+def lesson(tmp_path):
+    path = tmp_path / "lesson.csv"
+    path.write_text("y,p\n0,0.4\n1,0.9\n0,0.3\n1,0.8\n1,0.4\n0,0.5\n0,0.6\n")
+    return path, "--truth", "y", "--pred", "p"
+
+
+@pytest.fixture
+def wine(shared):
+    return shared / "data/wine_predictions.csv", "--truth", "taste"
+
+
+def test_the_wine_screen(cli, wine):
+    status, out, err = cli(
+        "evaluate", *wine, "--pred", "tree", "--pred", "logistic", "--pred", "forest", "--digits", 6
+    )
+    assert (status, err) == (0, "")
+    for fact in ("1,300 rows", "Positive class 1", "63.3%", "≥ 0.5", "0.727859", "0.765416", "602"):
+        assert fact in out
+
+
+def test_json_is_the_table_at_full_precision(cli, lesson):
+    status, out, _ = cli(
+        "evaluate",
+        *lesson,
+        "--metric",
+        "auc",
+        "--metric",
+        "precision",
+        "--threshold",
+        2,
+        "--format",
+        "json",
+    )
+    auc, precision = json.loads(out)
+    assert status == 0
+    assert list(auc) == [
+        "model",
+        "slice",
+        "metric",
+        "value",
+        "lower",
+        "upper",
+        "method",
+        "n",
+        "note",
+    ]
+    assert (auc["value"], auc["slice"], precision["value"]) == (19 / 24, None, None)
+
+
+def test_json_stays_valid_with_infinite_values(cli, lesson):
+    _, out, _ = cli("thresholds", *lesson, "--at", "-inf", "--at", "inf", "--format", "json")
+    rows = json.loads(out, parse_constant=pytest.fail)
+    assert [(float(row["threshold"]), row["tp"]) for row in rows] == [
+        (float("-inf"), 3),
+        (float("inf"), 0),
+    ]
+
+
+def test_a_long_table_is_thinned_and_its_thresholds_paste_back(cli, wine):
+    arguments = ("thresholds", *wine, "--pred", "logistic")
+    _, out, _ = cli(*arguments)
+    assert re.search(r"Showing \d+ of 1,\d+ rows", out)
+    rows = [
+        line.replace(",", "").split()[:3]
+        for line in out.splitlines()
+        if re.match(r"\s*0\.\d", line)
+    ]
+    assert 10 < len(rows) < 30
+    _, again, _ = cli(*arguments, *(f"--at={row[0]}" for row in rows), "--format", "csv")
+    assert [[row["tp"], row["fp"]] for row in csv.DictReader(io.StringIO(again))] == [
+        row[1:] for row in rows
+    ]
+
+
+def test_each_rows_label(cli, lesson):
+    _, out, _ = cli("thresholds", *lesson, "--at", 0.6, "--rows", "--format", "json")
+    assert [row["predicted"] for row in json.loads(out)] == [0, 1, 0, 1, 0, 0, 1]
+
+
+def test_users_text_stays_text(cli, tmp_path):
+    path = tmp_path / "names.csv"
+    path.write_text("y,p,g\n0,0.1,=1+1\n1,0.9,[red]<b>|*x*\n1,0.8,\x1b[2Ja\n0,0.2,-1\n")
+    arguments = ("evaluate", path, "--truth", "y", "--pred", "p", "--by", "g", "--format")
+    table, markdown, sheet = (cli(*arguments, form)[1] for form in ("table", "markdown", "csv"))
+    assert "\x1b" not in table + markdown
+    assert "[red]<b>|*x*" in table
+    assert r"\[red\]&lt;b&gt;\|\*x\*" in markdown
+    assert {"'=1+1", "-1"} < {row["slice"] for row in csv.DictReader(io.StringIO(sheet))}
+
+
+def test_a_plugin_registers_a_metric(cli, lesson, tmp_path):
+    plugin = tmp_path / "mine.py"
+    plugin.write_text(
+        "import cutline\ncutline.register_metric(lambda c: c.fp + c.fn, name='slips')\n"
+    )
+    _, out, _ = cli(
+        "evaluate", *lesson, "--plugin", plugin, "--metric", "slips", "--format", "json"
+    )
+    assert json.loads(out)[0]["value"] == 3
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        (["--metric", "f"], "no metric"),
+        (["--threshold", "half"], "takes a number"),
+        (["--format", "xml"], "xml"),
+        (["--truh", "y"], "--truth"),
+        (["--pred", "p"], "twice"),
+    ],
+)
+def test_bad_input_is_status_2(cli, lesson, extra, message):
+    status, out, err = cli("evaluate", *lesson, *extra)
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_missing_columns_are_listed(cli, lesson):
+    status, _, err = cli("evaluate", lesson[0], "--truth", "y")
+    assert status == 2
+    assert re.search(r"--pred.* 'y', 'p'", err)
+
+
+def test_demo_metrics_and_version(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "442 rows" in cli("demo")[1]
+    assert "TP / (TP + FN)" in cli("metrics")[1]
+    assert cli("--version")[1].strip() == cutline.__version__
+
+
+@pytest.mark.parametrize(
+    ("module", "absent"),
+    [("cutline.metrics", "polars scipy rich"), ("cutline.cli", "numpy polars")],
+)
+def test_imports_stay_light(module, absent):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout
+    assert not set(absent.split()) & set(loaded.split())
+
+
+def test_every_export_exists():
+    assert all(getattr(cutline, name) for name in cutline.__all__)
