@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint format bench
+.PHONY: demo test lint format bench simulate
 
 demo: .venv/.runs
 	$(BIN)/cutline demo
@@ -23,6 +23,9 @@ format: .venv/.develops
 bench: .venv-bench/.ready
 	.venv-bench/bin/python -m compileall -q src
 	.venv-bench/bin/python -m benchmarks.speed $(ONLY)
+
+simulate: .venv/.runs
+	$(BIN)/python -m benchmarks.simulation $(ONLY)
 
 .venv/.runs: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -38,6 +38,13 @@ class Inputs:
         return 1 / (1 + np.exp(-self.logits))
 
     @cached_property
+    def rival(self):
+        """Another model that is just as good."""
+        return 1 / (
+            1 + np.exp(1 - np.random.default_rng(4).normal(size=self.rows) - 1.5 * self.flags)
+        )
+
+    @cached_property
     def predicted_flags(self):
         return self.scores >= 0.5
 

@@ -12,7 +12,7 @@ from sklearn import metrics as sk
 import cutline
 from cutline.formulas import catalogue, lookup
 
-EXAMPLES = {"{beta}": "2", "{limit}": "0.3", "{base}": "2"}
+EXAMPLES = {"{beta}": "2", "{limit}": "0.3", "{base}": "2", "{bins}": "4", "{risk}": "0.2"}
 COUNTED = ("tp", "fp", "fn", "tn", "flagged")
 
 
@@ -35,7 +35,7 @@ def samples(draw):
 
 
 def values(truth, scores, **options):
-    table = cutline.evaluate(truth, scores, **options).metrics(NAMES)
+    table = cutline.evaluate(truth, scores, **options).metrics(NAMES, interval=None)
     return dict(zip(table["metric"], table["value"], strict=True))
 
 
@@ -74,7 +74,10 @@ def test_order_counts_weights_and_slices(tiny_blocks, sample):
 
 @given(samples())
 def test_logits_give_what_their_probabilities_give(sample):
-    truth, scores, *_ = sample
+    truth, scores = (
+        sample[0],
+        sample[1] + 0.003,
+    )  # off the edges of bins, which rounding could cross
     same(values(truth, special.logit(scores), scale="logit"), values(truth, scores))
 
 

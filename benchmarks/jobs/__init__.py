@@ -1,5 +1,5 @@
 """Every job, in the order of the report."""
 
-from benchmarks.jobs import binary
+from benchmarks.jobs import binary, decisions
 
-JOBS = [*binary.JOBS]
+JOBS = [*binary.JOBS, *decisions.JOBS]

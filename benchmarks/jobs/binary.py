@@ -8,7 +8,7 @@ from benchmarks.libraries import cutline, ours, polars_ds, rapidstats, scors, sk
 
 
 def point(name, truth, pred, **options):
-    return cutline.evaluate(truth, pred, **options).metric(name).value
+    return cutline.evaluate(truth, pred, **options).metric(name, interval=None).value
 
 
 AUC = {

@@ -3,40 +3,40 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cutline.errors import CutlineWarning, InputError, UndefinedMetricWarning
+from cutline.errors import CutlineWarning as CutlineWarning
+from cutline.errors import InputError as InputError
+from cutline.errors import UndefinedMetricWarning as UndefinedMetricWarning
 
 if TYPE_CHECKING:
-    from cutline import metrics
-    from cutline.evaluation import Evaluation, evaluate, list_metrics
-    from cutline.formulas.custom import register_metric
-    from cutline.inference.results import Estimate
-    from cutline.summaries.counts import Counts
+    from cutline import metrics as metrics
+    from cutline.evaluation.entry import evaluate as evaluate
+    from cutline.evaluation.entry import list_metrics as list_metrics
+    from cutline.evaluation.evaluation import Evaluation as Evaluation
+    from cutline.evaluation.results import Choice as Choice
+    from cutline.evaluation.results import Gate as Gate
+    from cutline.evaluation.results import PaperTable as PaperTable
+    from cutline.formulas.custom import register_metric as register_metric
+    from cutline.inference.results import Estimate as Estimate
+    from cutline.summaries.counts import Counts as Counts
 
 __version__ = "0.1.0"
-__all__ = [
-    "Counts",
-    "CutlineWarning",
-    "Estimate",
-    "Evaluation",
-    "InputError",
-    "UndefinedMetricWarning",
-    "evaluate",
-    "list_metrics",
-    "metrics",
-    "register_metric",
-]
 
 # Imported on first use, so that `cutline --help` and `cutline.metrics` start quickly.
 _HOMES = {
+    "Choice": "evaluation.results",
     "Counts": "summaries.counts",
     "Estimate": "inference.results",
-    "Evaluation": "evaluation",
-    "evaluate": "evaluation",
-    "list_metrics": "evaluation",
+    "Evaluation": "evaluation.evaluation",
+    "Gate": "evaluation.results",
+    "PaperTable": "evaluation.results",
+    "evaluate": "evaluation.entry",
+    "list_metrics": "evaluation.entry",
     "register_metric": "formulas.custom",
 }
 
 if not TYPE_CHECKING:
+    __all__ = ["CutlineWarning", "InputError", "UndefinedMetricWarning", "metrics"]
+    __all__ += _HOMES
 
     def __getattr__(name: str) -> Any:
         if name == "metrics":

@@ -1,5 +1,7 @@
 """Sentences for people, which keep their template so that a view can translate them."""
 
+from collections.abc import Iterable
+
 
 class Text(str):
     """An English sentence that remembers how it was made."""
@@ -12,3 +14,9 @@ def say(template: str, /, **fields: object) -> Text:
     text = Text(template.format(**fields))
     text.template, text.fields = template, fields
     return text
+
+
+def joined(parts: Iterable[object], separator: str = ", ") -> Text:
+    """Several texts or names as one, each of which can still be translated."""
+    fields = {f"part{index}": part for index, part in enumerate(parts)}
+    return say(separator.join(f"{{{name}}}" for name in fields), **fields)

@@ -1,18 +1,32 @@
 """The commands."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from cyclopts import App, Parameter
 
 import cutline
-from cutline.cli.options import File, Models, Output, Shared, Truth, load, number, run_plugins
+from cutline.cli.options import (
+    File,
+    Models,
+    Output,
+    Shared,
+    Truth,
+    cell_costs,
+    load,
+    number,
+    run_plugins,
+)
 from cutline.cli.output import emit, tell
 
 app = App(
     name="cutline",
     help="Evaluate models from their predictions: exactly, quickly, and down to a decision.",
-    help_epilogue="Try `cutline demo`. Exit status: 0 done, 2 bad input.",
+    help_epilogue=(
+        "Try `cutline demo`. Exit status: 0 done or gate passed, 1 gate failed or no threshold"
+        " found, 2 bad input, 3 gate inconclusive."
+    ),
     help_format="plaintext",
     version=cutline.__version__,
     default_parameter=Parameter(negative=(), json_dict=False, json_list=False),
@@ -26,6 +40,21 @@ Metrics: TypeAlias = Annotated[
     list[str] | None,
     Parameter(help="A metric to show. Repeat it for several; `cutline metrics` lists them."),
 ]
+Interval: TypeAlias = Annotated[
+    str,
+    Parameter(
+        help=(
+            "auto, none, wilson, clopper_pearson, delong or bootstrap. Metrics that it does not"
+            " suit keep their default."
+        )
+    ),
+]
+Resamples: TypeAlias = Annotated[int, Parameter(help="How many, for the bootstrap.")]
+Require: TypeAlias = Annotated[
+    list[str] | None,
+    Parameter(help="A requirement, such as 'precision>=0.9'. Repeat it for several."),
+]
+GATE_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
 SHARED, OUTPUT = Shared(), Output()
 DEMO_FILE = Path(__file__).parents[1] / "data" / "diabetes_predictions.csv"
 
@@ -51,6 +80,8 @@ def evaluate(
     truth: Truth = None,
     pred: Models = None,
     metric: Metrics = None,
+    interval: Interval = "auto",
+    resamples: Resamples = 1_000,
     shared: Shared = SHARED,
 ) -> None:
     """Show how good each model is, side by side.
@@ -58,9 +89,14 @@ def evaluate(
     Example: cutline evaluate predictions.csv --truth y --pred old --pred new --by region
     """
     ev = load(file, truth, pred, shared)
-    output = shared.output
+    output, method = shared.output, None if interval == "none" else interval
     notes = ev.notes if output.format in ("csv", "json") else []
-    emit(output, lambda: ev.metrics(metric), lambda: ev._document(metric, output.digits), notes)
+    emit(
+        output,
+        lambda: ev.metrics(metric, interval=method, resamples=resamples),
+        lambda: ev._document(metric, output.digits, method, resamples),
+        notes,
+    )
 
 
 @app.command(sort_key=2)
@@ -107,6 +143,189 @@ def thresholds(
             lambda: tables.threshold_document(table, output.digits, not at, complete),
             ev.notes,
         )
+
+
+@app.command(sort_key=3)
+def choose(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    maximize: Annotated[str | None, Parameter(help="A metric to make as high as possible.")] = None,
+    minimize: Annotated[str | None, Parameter(help="A metric to make as low as possible.")] = None,
+    require: Require = None,
+    cost: Annotated[
+        list[str] | None,
+        Parameter(help="A cell's cost, a number or a column: --cost fp=1 --cost fn=amount."),
+    ] = None,
+    observed: Annotated[
+        bool, Parameter(help="Meet the requirements on this sample only, which promises nothing.")
+    ] = False,
+    shared: Shared = SHARED,
+) -> int:
+    """Choose a threshold, with a promise that holds on new data.
+
+    Example: cutline choose predictions.csv --truth y --pred p --maximize recall --require 'precision>=0.9'
+    """
+    import polars as pl
+
+    costs = cell_costs(cost)
+    ev = load(
+        file,
+        truth,
+        pred,
+        shared,
+        [name for name in (costs or {}).values() if isinstance(name, str)],
+    )
+    choices = [
+        ev.choose_threshold(
+            maximize,
+            minimize=minimize,
+            require=require,
+            cost=costs,
+            observed=observed,
+            model=model,
+            slice=slice,
+        )
+        for model in ev.models
+        for slice in (None, *ev.slices)
+    ]
+    emit(
+        shared.output,
+        lambda: pl.concat(choice.table() for choice in choices),
+        lambda: [
+            block
+            for choice in choices
+            for block in choice._document(shared.output.digits, len(choices) > 1)
+        ],
+        ev.notes,
+    )
+    return int(any(choice.threshold is None and choice.slice is None for choice in choices))
+
+
+@app.command(sort_key=4)
+def compare(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    metric: Metrics = None,
+    method: Annotated[Literal["auto", "bootstrap"], Parameter(help="How to test.")] = "auto",
+    resamples: Resamples = 1_000,
+    shared: Shared = SHARED,
+) -> None:
+    """Say which model is better, or that the data cannot tell.
+
+    Example: cutline compare predictions.csv --truth y --pred old --pred new --metric roc_auc
+    """
+    from cutline.views.verdicts import comparison_document
+
+    ev, output = load(file, truth, pred, shared), shared.output
+    table = ev.compare(metric, method=method, resamples=resamples)
+    emit(
+        output,
+        lambda: table,
+        lambda: comparison_document(
+            table, shared.data.level, output.digits, output.format == "markdown"
+        ),
+        ev.notes,
+    )
+
+
+@app.command(sort_key=5)
+def gate(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    baseline: Annotated[str, Parameter(help="The column of the model in use.")],
+    candidate: Annotated[str, Parameter(help="The column of the model that would replace it.")],
+    metric: Annotated[
+        str | None, Parameter(help="The metric to judge by; ROC AUC for scores.")
+    ] = None,
+    margin: Annotated[float, Parameter(help="How much worse the candidate may be.")] = 0.0,
+    require: Require = None,
+    shared: Shared = SHARED,
+) -> int:
+    """Pass or fail a new model, for CI.
+
+    Example: cutline gate predictions.csv --truth y --baseline old --candidate new --margin 0.01 --by region
+    """
+    ev = load(file, truth, [baseline, candidate], shared)
+    result = ev.gate(baseline, candidate, metric, margin=margin, require=require)
+    emit(shared.output, result.table, lambda: result._document(shared.output.digits), ev.notes)
+    return GATE_STATUS[result.verdict]
+
+
+@app.command(sort_key=6)
+def calibration(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    show: Annotated[
+        Literal["reliability", "brier", "net-benefit"],
+        Parameter(help="The reliability table, the Brier score's parts, or the decision curve."),
+    ] = "reliability",
+    bins: Annotated[int, Parameter(help="How many equal-width bins.")] = 10,
+    at: Annotated[
+        list[float] | None, Parameter(help="A risk for the decision curve. Repeat it for several.")
+    ] = None,
+    shared: Shared = SHARED,
+) -> None:
+    """Check whether probabilities mean what they say.
+
+    Example: cutline calibration predictions.csv --truth y --pred p
+    """
+    from cutline.views.calibration import calibration_document
+
+    ev, output = load(file, truth, pred, shared), shared.output
+    tables: dict[str, Callable[[], Any]] = {
+        "reliability": lambda: ev.calibration(bins),
+        "brier": ev.brier_decomposition,
+        "net-benefit": lambda: ev.net_benefit(at),
+    }
+    table = tables[show]()
+    emit(
+        output,
+        lambda: table,
+        lambda: calibration_document(
+            ev._study, table, bins, output.digits, output.format == "markdown"
+        ),
+        ev.notes,
+    )
+
+
+@app.command(sort_key=7)
+def paper(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    metric: Metrics = None,
+    interval: Interval = "auto",
+    resamples: Resamples = 1_000,
+    shared: Shared = SHARED,
+) -> None:
+    """Write a table for a paper, with the sentences for its methods.
+
+    Example: cutline paper scans.csv --truth y --pred p --cluster patient --format markdown
+    """
+    ev, output = load(file, truth, pred, shared), shared.output
+    method = None if interval == "none" else interval
+    result = ev.paper_table(
+        metric, interval=method, resamples=resamples, digits=output.decimals or 3
+    )
+    emit(
+        output,
+        result.table,
+        result._document,
+        [result.methods] * (output.format in ("csv", "json")),
+    )
 
 
 @app.command(sort_key=9)

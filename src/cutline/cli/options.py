@@ -1,5 +1,6 @@
 """Options that several commands share, and how they become an evaluation."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
@@ -64,6 +65,11 @@ class Data:
     count: Annotated[
         str | None, Parameter(help="A column of how many identical rows each row stands for.")
     ] = None
+    cluster: Annotated[
+        str | None, Parameter(help="An id column that related rows share, such as the patient's.")
+    ] = None
+    level: Annotated[float, Parameter(help="The confidence level.")] = 0.95
+    seed: Annotated[int, Parameter(help="The seed of all resampling.")] = 0
     drop_missing: Annotated[
         bool, Parameter(help="Drop rows with a missing value rather than refuse them.")
     ] = False
@@ -99,9 +105,18 @@ class Output:
         Literal["table", "json", "csv", "markdown"],
         Parameter(help="JSON and CSV hold every row at full precision."),
     ] = "table"
-    digits: Annotated[
-        int, Parameter(help="Decimals in a table.", validator=validators.Number(gte=1, lte=15))
-    ] = 4
+    decimals: Annotated[
+        int | None,
+        Parameter(
+            name="--digits",
+            help="Decimals in a table: 4, or 3 for a paper.",
+            validator=validators.Number(gte=1, lte=15),
+        ),
+    ] = None
+
+    @property
+    def digits(self) -> int:
+        return self.decimals or 4
 
 
 @Parameter(name="*")
@@ -130,6 +145,22 @@ def _thresholds(given: list[str], models: list[str]) -> dict[str, float]:
     return {model: number(value, "--threshold") for model, value in (common | own).items()}
 
 
+def cell_costs(given: list[str] | None) -> dict[str, float | str] | None:
+    """From fp=1 and fn=amount to a number and a column's name."""
+    costs: dict[str, float | str] = {}
+    for text in given or []:
+        cell, _, cost = text.partition("=")
+        if not cost or cell in costs:
+            raise InputError(
+                f"--cost takes each cell once, as fp=1 or fn=amount, not {quote(text)}."
+            )
+        try:
+            costs[cell] = float(cost)
+        except ValueError:
+            costs[cell] = cost
+    return costs or None
+
+
 def run_plugins(paths: list[Path] | None) -> None:
     import runpy
 
@@ -139,7 +170,13 @@ def run_plugins(paths: list[Path] | None) -> None:
         runpy.run_path(str(path))
 
 
-def load(file: str, truth: str | None, models: list[str] | None, shared: Shared) -> "Evaluation":
+def load(
+    file: str,
+    truth: str | None,
+    models: list[str] | None,
+    shared: Shared,
+    carry: Sequence[str] = (),
+) -> "Evaluation":
     from cutline.cli.output import working
     from cutline.inputs.sources import column_names
 
@@ -156,4 +193,4 @@ def load(file: str, truth: str | None, models: list[str] | None, shared: Shared)
     run_plugins(settings.pop("plugin"))
     settings["threshold"] = _thresholds(shared.data.threshold or [], models)
     with working(f"Reading {file}"):
-        return cutline.evaluate(truth, models, data=file, **settings, **reading)
+        return cutline.evaluate(truth, models, data=file, carry=carry, **settings, **reading)

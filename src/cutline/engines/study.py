@@ -10,7 +10,8 @@ from cutline import parallel
 from cutline.arrays import Integers
 from cutline.engines.memory import BinarySample
 from cutline.errors import InputError, listing
-from cutline.inputs.dataset import Dataset, check_choice
+from cutline.inputs.dataset import Dataset
+from cutline.inputs.settings import Settings, check_choice
 from cutline.summaries.rows import BinaryRows
 
 Result = TypeVar("Result")
@@ -23,8 +24,8 @@ class Part(NamedTuple):
 
 
 class Study:
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self.dataset, self.settings = dataset, settings
         self.models = list(dataset.predictions)
         self.slices = [] if dataset.slices is None else dataset.slices.names
         self._samples: dict[Part, BinarySample] = {}
@@ -75,6 +76,10 @@ class Study:
                 rows = rows.take(self.members(part.slice))
             self._samples[part] = BinarySample(rows, prediction.threshold)
         return self._samples[part]
+
+    def whole(self) -> BinarySample:
+        """Any model on all the rows, for facts that do not depend on the model."""
+        return self.sample(Part(self.models[0], None))
 
     def each(self, work: Callable[[BinarySample], Result], parts: Iterable[Part]) -> list[Result]:
         """`work` on each part: big ones in turn, since they use the threads themselves."""

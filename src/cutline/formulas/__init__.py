@@ -1,6 +1,16 @@
 """Every metric, as one pure array formula over a summary."""
 
-from cutline.formulas import counts, probability, ranking
+from cutline.formulas import calibration, counts, probability, ranking
 from cutline.formulas.registry import Metric, Reads, catalogue, family, lookup
 
-__all__ = ["Metric", "Reads", "catalogue", "counts", "family", "lookup", "probability", "ranking"]
+__all__ = [
+    "Metric",
+    "Reads",
+    "calibration",
+    "catalogue",
+    "counts",
+    "family",
+    "lookup",
+    "probability",
+    "ranking",
+]

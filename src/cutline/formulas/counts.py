@@ -1,12 +1,23 @@
 """Metrics of the four counts."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from cutline.arrays import Values
-from cutline.formulas.registry import NON_NEGATIVE, SIGNED, Parameter, Reads, metric
+from cutline.formulas.registry import (
+    NON_NEGATIVE,
+    SIGNED,
+    Direction,
+    Metric,
+    Parameter,
+    Reads,
+    Share,
+    add,
+    metric,
+)
 from cutline.summaries.counts import Counts
 
 NO_POSITIVES = "no row is truly positive"
@@ -14,8 +25,6 @@ NO_NEGATIVES = "no row is truly negative"
 NONE_FLAGGED = "no row is predicted positive"
 ONE_CLASS = "the rows hold only one class"
 NO_POSITIVES_AT_ALL = "no row is positive, in truth or in prediction"
-
-Share = Callable[[Counts], tuple[Values, Values]]
 
 
 def proportion(
@@ -34,38 +43,31 @@ def proportion(
     return register
 
 
-@metric(Reads.COUNTS, "TP", "TP", range=NON_NEGATIVE, aliases=("true_positives",))
-def tp(c: Counts) -> Values:
-    """Positives predicted positive"""
-    return c.tp
+def _register_count(
+    name: str, label: str, korean: str, definition: str, direction: Direction, *aliases: str
+) -> None:
+    cell = attrgetter(name)
+    facts: dict[str, Any] = {"range": NON_NEGATIVE, "direction": direction, "aliases": aliases}
+    add(
+        Metric(
+            name,
+            cell,
+            Reads.COUNTS,
+            label,
+            korean,
+            definition,
+            share=lambda c: (cell(c), c.total),
+            counted=True,
+            **facts,
+        )
+    )
 
 
-@metric(
-    Reads.COUNTS, "FP", "FP", range=NON_NEGATIVE, direction="lower", aliases=("false_positives",)
-)
-def fp(c: Counts) -> Values:
-    """Negatives predicted positive"""
-    return c.fp
-
-
-@metric(
-    Reads.COUNTS, "FN", "FN", range=NON_NEGATIVE, direction="lower", aliases=("false_negatives",)
-)
-def fn(c: Counts) -> Values:
-    """Positives predicted negative"""
-    return c.fn
-
-
-@metric(Reads.COUNTS, "TN", "TN", range=NON_NEGATIVE, aliases=("true_negatives",))
-def tn(c: Counts) -> Values:
-    """Negatives predicted negative"""
-    return c.tn
-
-
-@metric(Reads.COUNTS, "Flagged", "양성 예측 수", range=NON_NEGATIVE, direction=None)
-def flagged(c: Counts) -> Values:
-    """TP + FP"""
-    return c.flagged
+_register_count("tp", "TP", "TP", "Positives predicted positive", "higher", "true_positives")
+_register_count("fp", "FP", "FP", "Negatives predicted positive", "lower", "false_positives")
+_register_count("fn", "FN", "FN", "Positives predicted negative", "lower", "false_negatives")
+_register_count("tn", "TN", "TN", "Negatives predicted negative", "higher", "true_negatives")
+_register_count("flagged", "Flagged", "양성 예측 수", "TP + FP", None)
 
 
 @proportion("Accuracy", "정확도", aliases=("acc",))
@@ -242,3 +244,16 @@ def lr_negative(c: Counts) -> Values:
 def lift(c: Counts) -> Values:
     """Precision / prevalence"""
     return precision(c) / prevalence(c)
+
+
+@metric(
+    Reads.COUNTS,
+    "Net benefit (risk {risk})",
+    "순이익 (위험도 {risk})",
+    name="net_benefit_{risk}",
+    parameter=Parameter(lambda risk: 0 <= risk < 1, "the risk must be from 0 to below 1"),
+    range=(-np.inf, 1.0),
+)
+def net_benefit(c: Counts, risk: Values) -> Values:
+    """(TP − FP · risk / (1 − risk)) / all rows, for one who acts at that risk, as in net_benefit_0.2"""
+    return (c.tp - c.fp * (risk / (1 - risk))) / c.total

@@ -7,7 +7,7 @@ from cutline.formulas.registry import NON_NEGATIVE, Parameter, Reads, metric
 from cutline.summaries.rows import BinaryRows, Means
 
 
-def surprise(rows: BinaryRows) -> Floats:
+def surprise(rows: BinaryRows) -> Values:
     return 0.0 - rows.log_likelihood()
 
 

@@ -1,10 +1,13 @@
 """Metrics of how scores order the rows. Each is a total, or a maximum, over the positives."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from cutline.arrays import Floats, Values
 from cutline.formulas.counts import NO_POSITIVES, ONE_CLASS
 from cutline.formulas.registry import SIGNED, Parameter, Reads, metric
+from cutline.summaries.influence import Slopes
 from cutline.summaries.ranking import Ranking, Steps
 
 MAX_FALL_OUT = Parameter(lambda limit: 0 < limit <= 1, "the fall-out must be above 0 and at most 1")
@@ -20,17 +23,40 @@ def precision_at(s: Steps) -> Floats:
     return s.tp / np.maximum(flagged, 5e-324, out=flagged)  # a resample may leave the top empty
 
 
-def room_within(s: Steps, limit: float) -> Floats:
+def room_within(s: Steps, limit: float) -> Values:
     """The mean width, up to a fall-out limit, of the area beside a positive's rise of the curve."""
-    start, end = s.fp_above / s.negatives, s.fp / s.negatives
-    inside = np.where(end > limit, (limit - start) / (end - start), 1.0)
-    return np.where(start < limit, inside * (limit - (start + np.minimum(end, limit)) / 2), 0.0)
+    start, end = s.fp_above / s.negatives, np.minimum(s.fp / s.negatives, limit)
+    return _rise_within(s, limit) * (limit - (start + end) / 2)
 
 
-def widest_gap(s: Steps) -> Floats:
+def _rise_within(s: Steps, limit: float) -> Floats:
+    """How much of each rise comes before the limit. A tie rises along a slant."""
+    room = limit * s.negatives - s.fp_above
+    return np.where(room > 0, np.minimum(room / (s.fp - s.fp_above), 1), 0.0)
+
+
+def _precision_slopes(s: Steps) -> Slopes:
+    square = np.square(s.tp + s.fp)
+    return Slopes(s.fp / square, -s.tp / square, 0.0, of_rates=False)
+
+
+def _room_slopes(s: Steps, limit: float) -> Slopes:
+    rise = _rise_within(s, limit)
+    by_end = -rise * rise / 2 / s.negatives
+    return Slopes(None, by_end, -rise / s.negatives - by_end, of_rates=True)
+
+
+SLOPES: dict[Callable[..., Floats], Callable[..., Slopes]] = {
+    twice_outranked: lambda s: Slopes(None, 1.0, 1.0, of_rates=True),
+    precision_at: _precision_slopes,
+    room_within: _room_slopes,
+}
+
+
+def widest_gap(s: Steps) -> Values:
     tp_above = s.tp - (1 if s.gained is None else s.gained)
     ahead = s.tp / s.positives - s.fp / s.negatives
-    return np.maximum(ahead, s.fp_above / s.negatives - tp_above / s.positives)  # type: ignore[no-any-return]
+    return np.maximum(ahead, s.fp_above / s.negatives - tp_above / s.positives)
 
 
 @metric(
@@ -93,7 +119,14 @@ def average_precision(r: Ranking) -> Values:
     return r.sum(precision_at) / r.positives
 
 
-@metric(Reads.RANKING, "KS", "KS 통계량", aliases=("kolmogorov_smirnov",), undefined=ONE_CLASS)
+@metric(
+    Reads.RANKING,
+    "KS",
+    "KS 통계량",
+    aliases=("kolmogorov_smirnov",),
+    interval="kolmogorov",
+    undefined=ONE_CLASS,
+)
 def ks(r: Ranking) -> Values:
     """The largest |recall − fall-out| at any threshold"""
     pairs = r.positives * r.negatives

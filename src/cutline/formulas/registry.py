@@ -11,9 +11,12 @@ import numpy as np
 
 from cutline.arrays import Values
 from cutline.errors import InputError, quote, suggestion
+from cutline.summaries.counts import Counts
 
 Formula = TypeVar("Formula", bound=Callable[..., Any])
 Direction: TypeAlias = Literal["higher", "lower"] | None
+
+Share: TypeAlias = Callable[[Counts], tuple[Values, Values]]
 
 UNIT = (0.0, 1.0)
 SIGNED = (-1.0, 1.0)
@@ -49,7 +52,10 @@ class Metric(NamedTuple):
     aliases: tuple[str, ...] = ()
     parameter: Parameter | None = None
     arguments: tuple[float, ...] = ()
-    share: Callable[..., tuple[Values, Values]] | None = None  # for a proportion: part and whole
+    share: Share | None = None  # for a proportion, its part and whole
+    counted: bool = False  # whether the value is the part itself: a number of rows
+    interval: str = ""  # its default method, where that of its kind does not suit
+    model_variance: Callable[[Any], Values] | None = None  # n times the variance, from a likelihood
     built_in: bool = True
 
     def __call__(self, summary: Any) -> Values:

@@ -13,8 +13,8 @@ from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
 from cutline.inference import selection
 from cutline.inference.results import frame_by_part, joined
-from cutline.inputs.dataset import check_choice
 from cutline.inputs.predictions import check_threshold
+from cutline.inputs.settings import check_choice
 from cutline.summaries.counts import Counts, flag
 from cutline.summaries.ranking import Tally
 
@@ -43,7 +43,7 @@ def count_metrics(names: Any) -> list[Metric]:
     return metrics
 
 
-def _threshold_list(at: Any) -> list[float]:
+def threshold_list(at: Any) -> list[float]:
     several = isinstance(at, Iterable) and not isinstance(at, str)
     thresholds = [check_threshold(value, "Each threshold") for value in (at if several else [at])]
     if not thresholds:
@@ -97,7 +97,7 @@ def threshold_table(study: Study, parts: Sequence[Part], at: Any, names: Any) ->
     metrics = selection.named([*Counts._fields, *(metric.name for metric in asked)])
     if at is None:
         return _table(study, parts, study.each(BinarySample.tally, parts), metrics)
-    thresholds = _threshold_list(at)
+    thresholds = threshold_list(at)
     return _table(
         study, parts, study.each(lambda sample: tally_at(sample, thresholds), parts), metrics
     )
@@ -135,7 +135,7 @@ def predictions(study: Study, parts: Sequence[Part], at: Any) -> "pl.DataFrame":
         prediction = data.predictions[part.model]
         if at is None:
             selection.require(study, lookup("tp"), [part.model])
-        for threshold in _threshold_list(prediction.threshold if at is None else at):
+        for threshold in threshold_list(prediction.threshold if at is None else at):
             columns = {
                 "row": rows,
                 "truth": names.gather(data.truth.view(np.uint8)),

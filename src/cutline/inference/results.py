@@ -66,3 +66,9 @@ def frame_by_part(
 
 def joined(arrays: Sequence[Array]) -> Array:
     return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+def stacked(parts: Sequence[Part], tables: Sequence[Mapping[str, Array]]) -> "pl.DataFrame":
+    """One table from each part's own columns."""
+    columns = {name: joined([table[name] for table in tables]) for name in tables[0]}
+    return frame_by_part(parts, [len(next(iter(table.values()))) for table in tables], columns)

@@ -52,3 +52,9 @@ def defaults(study: Study, model: str) -> list[Metric]:
         if not obstacle(metric, prediction)
         and (prediction.kind != "labels" or metric.reads is Reads.COUNTS)
     ]
+
+
+def headline(study: Study, models: Iterable[str]) -> Metric:
+    """The metric that models are compared on when none is named."""
+    scored = all(study.dataset.predictions[model].kind != "labels" for model in models)
+    return lookup("roc_auc" if scored else "accuracy")

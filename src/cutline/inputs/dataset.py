@@ -1,17 +1,18 @@
 """The checked input of an evaluation."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutline.arrays import Array, Integers
-from cutline.errors import InputError, listing, quote, suggestion
+from cutline.errors import InputError, quote
 from cutline.inputs.columns import Column
-from cutline.inputs.groups import Groups, slices_of
+from cutline.inputs.groups import Groups, clusters_of, slices_of
 from cutline.inputs.labels import binary_pair, encode, extra_class_refusal
 from cutline.inputs.predictions import SCALES, Prediction, binary_prediction, check_threshold
-from cutline.inputs.rows import Weights, keep_rows
+from cutline.inputs.rows import Weights, check_indexes, keep_rows
+from cutline.inputs.settings import check_choice
 from cutline.inputs.sources import gather, is_path
 
 MOST_MODELS = 1_000
@@ -29,14 +30,7 @@ class Dataset(NamedTuple):
     source: str
     remarks: tuple[str, ...]
     notes: tuple[str, ...]
-
-
-def check_choice(name: str, value: Any, allowed: Any) -> None:
-    if not any(isinstance(value, type(known)) and value == known for known in allowed):
-        raise InputError(
-            f"{name} cannot be {quote(value)}.{suggestion(value, allowed)} Choose from"
-            f" {listing(allowed, 40)}."
-        )
+    more: Callable[[Any], Column]  # a further column of the same rows, by name or from values
 
 
 def _models(pred: Any, data: Any) -> dict[str | None, Any]:
@@ -97,6 +91,8 @@ def build(
     weight: Any = None,
     count: Any = None,
     by: Any = None,
+    cluster: Any = None,
+    carry: Sequence[str] = (),
     drop_missing: bool = False,
     reading: Mapping[str, Any],
 ) -> Dataset:
@@ -107,18 +103,21 @@ def build(
     models = _models(pred, data)
     thresholds = _thresholds(threshold, [name or "model" for name in models])
     slicers = {("by", name): values for name, values in _slicers(by, data).items()}
-    extras = {"weight": weight, "count": count}
+    extras = {"weight": weight, "count": count, "cluster": cluster}
     columns, table = gather(
         {
             "truth": truth,
             **{("pred", name): values for name, values in models.items()},
             **{role: values for role, values in extras.items() if values is not None},
             **slicers,
+            **{("cost", name): name for name in carry},
         },
         data,
         reading,
     )
-    kept = keep_rows(columns, drop_missing=drop_missing, optional=tuple(slicers))
+    kept = keep_rows(
+        columns, drop_missing=drop_missing, optional=(*slicers, *(("cost", name) for name in carry))
+    )
     flags, pair = _binary_truth(kept.columns["truth"], positive)
     predictions = {
         name or "model": binary_prediction(
@@ -135,6 +134,26 @@ def build(
         flags = _owned(flags)
         weights = weights._replace(mass=_owned(weights.mass), copies=_owned(weights.copies))
         predictions = {name: p._replace(values=_owned(p.values)) for name, p in predictions.items()}
+    if cluster is not None:
+        weights = weights._replace(clusters=clusters_of(kept.columns["cluster"]))
+    carried = {name: kept.columns["cost", name] for name in carry}
+    rows_given, positions = len(columns["truth"]), kept.rows
+
+    def more(values: Any) -> Column:
+        if isinstance(values, str) and values in carried:
+            return carried[values]
+        column = gather(
+            {"cost": values},
+            data if isinstance(values, str) else None,
+            reading if isinstance(values, str) else {},
+        )[0]["cost"]
+        check_indexes({"truth": data if isinstance(truth, str) else truth, "cost": values})
+        if len(column) != rows_given:
+            raise InputError(
+                f"{column.name} has {len(column):,} rows but the truth has {rows_given:,}."
+            )
+        return column if positions is None else column.take(positions)
+
     return Dataset(
         task="binary",
         truth=flags,
@@ -146,6 +165,7 @@ def build(
         source=table.name,
         remarks=table.remarks,
         notes=kept.notes,
+        more=more,
     )
 
 

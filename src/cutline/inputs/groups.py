@@ -73,3 +73,13 @@ def slices_of(columns: list[Column]) -> Groups:
             )
         groups = Groups(codes, names)
     return groups
+
+
+def clusters_of(column: Column) -> Integers:
+    codes = encode_numbers(column.values)[0]
+    if not codes.any():
+        raise InputError(
+            f"{column.name} puts every row in one cluster, which leaves nothing to compare it with."
+            " Pass an id such as the patient's."
+        )
+    return codes.copy()

@@ -22,13 +22,28 @@ class Weights(NamedTuple):
     mass: Floats | None = None
     copies: Floats | None = None  # the count
     sampled: bool = False  # whether sampling weights were given, so totals need not be whole
+    clusters: Integers | None = None
 
     def take(self, rows: Integers | slice) -> "Weights":
-        if self.mass is None:
+        mass, copies, sampled, clusters = self
+        if mass is None and clusters is None:
             return self
         return Weights(
-            self.mass[rows], None if self.copies is None else self.copies[rows], self.sampled
+            None if mass is None else mass[rows],
+            None if copies is None else copies[rows],
+            sampled,
+            None if clusters is None else clusters[rows],
         )
+
+    def each(self) -> Floats:
+        """The sampling weight of each of a row's copies."""
+        assert self.mass is not None
+        return self.mass if self.copies is None else self.mass / self.copies
+
+    def squares(self) -> Floats:
+        """The sum of those weights' squares, which is what a variance counts."""
+        assert self.mass is not None
+        return self.mass * self.each() if self.sampled else self.mass
 
 
 UNWEIGHTED = Weights()

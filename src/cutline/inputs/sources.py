@@ -15,6 +15,7 @@ ROLES = {
     "pred": Role.EITHER,
     "weight": Role.NUMBER,
     "count": Role.NUMBER,
+    "cost": Role.NUMBER,
     "by": Role.LABEL,
     "cluster": Role.LABEL,
     "fold": Role.LABEL,

@@ -9,8 +9,8 @@ from cutline.arrays import Array
 from cutline.engines.memory import BinarySample
 from cutline.errors import InputError, listing
 from cutline.formulas import Metric, family, lookup
-from cutline.inputs.dataset import check_choice
 from cutline.inputs.labels import binary_pair, class_key, encode, merge_classes, understood_pair
+from cutline.inputs.settings import check_choice
 from cutline.metrics._shared import checked, reported
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows

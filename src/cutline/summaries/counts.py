@@ -57,11 +57,12 @@ def least_at_or_above(threshold: float, dtype: np.dtype[Any]) -> Any:
     return np.nextafter(bound, dtype.type(np.inf)) if bound.item() < threshold else bound
 
 
-def flag(scores: Array, threshold: float) -> Flags:
+def flag(scores: Array, threshold: float | None) -> Values:
     """The one rule for predicting: a score at or above the threshold is positive."""
+    assert threshold is not None
     if scores.dtype.kind == "b":
         return scores if 0 < threshold <= 1 else np.full(len(scores), threshold <= 0)
-    return np.greater_equal(scores, least_at_or_above(threshold, scores.dtype))  # type: ignore[no-any-return]
+    return np.greater_equal(scores, least_at_or_above(threshold, scores.dtype))
 
 
 def cells(truth: Flags, flagged: Flags) -> Array:

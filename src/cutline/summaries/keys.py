@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cutline import parallel
-from cutline.arrays import Array, Flags, Integers
+from cutline.arrays import Array, Flags, Integers, Values
 from cutline.parallel import each, each_block
 
 _UNSIGNED: dict[int, np.dtype[Any]] = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
@@ -119,7 +119,7 @@ class Order(NamedTuple):
         return [slice(*edge) for edge in pairwise(edges)]
 
 
-def _ordinal(scores: Array) -> Array:
+def _ordinal(scores: Array) -> Values:
     """Integers with the scores' order and ties; -0.0 and 0.0 become one."""
     if scores.dtype.kind != "f":
         return scores
@@ -128,7 +128,7 @@ def _ordinal(scores: Array) -> Array:
     ordinal = bits & np.iinfo(bits.dtype).max
     ordinal ^= sign
     ordinal -= sign
-    return ordinal  # type: ignore[no-any-return]
+    return ordinal
 
 
 def descending_order(scores: Array, least: Any, greatest: Any) -> Order:

@@ -106,36 +106,37 @@ class KeyBlock:
 
 
 class RowBlock:
-    """Weighted rows, gathered in the order of their scores."""
+    """Rows, with any weights, gathered in the order of their scores."""
 
     def __init__(
-        self, order: Order, span: slice, scores: Array, truth: Flags, mass: Floats
+        self, order: Order, span: slice, scores: Array, truth: Flags, mass: Floats | None
     ) -> None:
-        self._rows, self._scores = order.rows[span], scores
+        self.rows, self._scores = order.rows[span], scores
         last = order.last[span]
-        self._ends = None if last.all() else last.nonzero()[0]
-        self._positive, self._mass = truth.take(self._rows), mass.take(self._rows)
+        self.ends = None if last.all() else last.nonzero()[0]
+        self.positive = truth.take(self.rows)
+        self._mass = np.ones(1) if mass is None else mass.take(self.rows)
         positives, negatives = self._classes()
         # Summed as `running` sums them, so that the last running total meets these exactly.
         self.totals: tuple[float, float] = positives.cumsum()[-1], negatives.cumsum()[-1]
 
     def _classes(self) -> tuple[Floats, Floats]:
-        positive_mass = self._mass * self._positive
+        positive_mass = self._mass * self.positive
         return positive_mass, self._mass - positive_mass
 
     def running(self) -> tuple[Array, Array]:
         tp, fp = (side.cumsum() for side in self._classes())
-        return (tp, fp) if self._ends is None else (tp.take(self._ends), fp.take(self._ends))
+        return (tp, fp) if self.ends is None else (tp.take(self.ends), fp.take(self.ends))
 
     def scores(self) -> Array:
-        return self._scores[self._rows if self._ends is None else self._rows.take(self._ends)]
+        return self._scores[self.rows if self.ends is None else self.rows.take(self.ends)]
 
     def untied(self) -> tuple[Floats, Floats, Floats] | None:
-        if self._ends is not None:
+        if self.ends is not None:
             return None
-        at = self._positive.nonzero()[0]
-        gained = self._mass.take(at)
-        return gained, gained.cumsum(), (self._mass * ~self._positive).cumsum().take(at)
+        at = self.positive.nonzero()[0]
+        gained = self._mass.take(at, mode="clip")
+        return gained, gained.cumsum(), (self._mass * ~self.positive).cumsum().take(at)
 
 
 class Tally(NamedTuple):
@@ -158,16 +159,16 @@ class Ranking:
     """What ranking formulas read: class totals, and sums or maxima of a term over the steps."""
 
     def __init__(self, blocks: Sequence[Block], threads: bool = True) -> None:
-        self._blocks, self._threads = blocks, threads
-        self._above = [above := (0.0, 0.0)]
+        self.blocks, self._threads = blocks, threads
+        self.above = [above := (0.0, 0.0)]
         for block in blocks:
-            self._above.append(above := (above[0] + block.totals[0], above[1] + block.totals[1]))
+            self.above.append(above := (above[0] + block.totals[0], above[1] + block.totals[1]))
         self.positives, self.negatives = np.float64(above[0]), np.float64(above[1])
         self._known: dict[Any, Values] = {}
 
-    def steps(self, index: int) -> Steps:
-        block, above = self._blocks[index], self._above[index]
-        if (untied := block.untied()) is not None:
+    def steps(self, index: int, every_score: bool = False) -> Steps:
+        block, above = self.blocks[index], self.above[index]
+        if not every_score and (untied := block.untied()) is not None:
             gained, tp, fp = untied
             if index:
                 tp += above[0]
@@ -176,11 +177,12 @@ class Ranking:
         tp, fp = block.running()
         return steps_of(tp + above[0], fp + above[1], above, self.positives, self.negatives)
 
+    def each_block(self, work: Callable[[int], Result]) -> list[Result]:
+        indexes = range(len(self.blocks))
+        return each(work, indexes) if self._threads else list(map(work, indexes))
+
     def scan(self, work: Callable[[Steps], Result]) -> list[Result]:
-        indexes = range(len(self._blocks))
-        if not self._threads:
-            return [work(self.steps(index)) for index in indexes]
-        return each(lambda index: work(self.steps(index)), indexes)
+        return self.each_block(lambda index: work(self.steps(index)))
 
     def sum(self, term: Callable[..., Floats], *arguments: float) -> Values:
         """The term's total over the positives."""
@@ -195,7 +197,7 @@ class Ranking:
         return np.max(self.scan(lambda steps: term(steps).max(-1, initial=0.0)), axis=0)
 
     def tally(self) -> Tally:
-        scores = each(lambda block: block.scores(), self._blocks)
+        scores = each(lambda block: block.scores(), self.blocks)
         edges = list(accumulate(map(len, scores), initial=0))
         exact_as_float = (
             scores[0].dtype.kind == "f" or max(int(scores[0][0]), -int(scores[-1][-1])) <= 2**53
@@ -207,7 +209,7 @@ class Ranking:
             span = slice(edges[-1] - edges[index + 1], edges[-1] - edges[index])
             thresholds[span] = scores[index][::-1]
             sides = zip(
-                self._blocks[index].running(), self._above[index], self._above[-1], strict=True
+                self.blocks[index].running(), self.above[index], self.above[-1], strict=True
             )
             for (running, above, total), flagged, cleared in zip(
                 sides, counts[:2], counts[2:], strict=True
@@ -226,5 +228,5 @@ def rank_keys(runs: list[Run]) -> Ranking:
     return Ranking(each(lambda piece: KeyBlock(*piece), pieces))
 
 
-def rank_rows(order: Order, scores: Array, truth: Flags, mass: Floats) -> Ranking:
+def rank_rows(order: Order, scores: Array, truth: Flags, mass: Floats | None) -> Ranking:
     return Ranking(each(lambda span: RowBlock(order, span, scores, truth, mass), order.spans()))

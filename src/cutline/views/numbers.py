@@ -3,6 +3,8 @@
 import math
 from decimal import ROUND_FLOOR, Context, Decimal
 
+from cutline.views.document import Cell
+
 UNDEFINED = "–"
 
 
@@ -43,3 +45,21 @@ def threshold(value: float, next_lower: float | None = None) -> str:
         if next_lower < short <= value:
             return repr(short).removesuffix(".0")
     return exact
+
+
+def fixed(value: float | None, digits: int) -> str:
+    if value is None or not math.isfinite(value):
+        return number(value)
+    return f"{round(value, digits) + 0.0:.{digits}f}"
+
+
+def with_interval(
+    value: float, lower: float | None, upper: float | None, digits: int, signed: bool = False
+) -> Cell:
+    """A value, and beside it its interval, with a decimal fewer unless that would hide its width."""
+    text = "+" * (signed and value > 0) + number(value, digits)
+    if lower is None or upper is None or math.isnan(lower):
+        return Cell(text)
+    places = digits - (digits > 1 and upper - lower >= 10.0 ** (2 - digits))
+    between = " to " if lower < 0 or signed else "–"
+    return Cell(text, f"({number(lower, places)}{between}{number(upper, places)})")

@@ -1,15 +1,18 @@
 """The screen for an evaluation: what was read, the models side by side, and their errors."""
 
+import math
 from collections.abc import Sequence
 
 from cutline.engines.study import Part, Study
 from cutline.formulas import lookup
+from cutline.inference import selection
+from cutline.inference.comparison import leader_against_rest
 from cutline.inference.results import Estimate
-from cutline.summaries.counts import Counts
-from cutline.text import say
+from cutline.text import joined, say
 from cutline.views import numbers
 from cutline.views.document import Beside, Cell, Document, Grid, Line
 from cutline.views.tables import MOST_ROWS, label
+from cutline.views.verdicts import leader_line
 
 _MOST_MATRICES = 6
 _MOST_NOTES = 8
@@ -25,11 +28,16 @@ def class_label(study: Study, code: int) -> str:
 
 def what_was_read(study: Study) -> Document:
     data = study.dataset
-    sample = study.sample(Part(study.models[0], None))
+    sample = study.whole()
     positives = sample.counts(-float("inf"))
     facts = [
         *([data.source] if data.source else []),
         say("{rows:,} rows", rows=sample.size()),
+        *(
+            [say("{clusters:,} clusters", clusters=int(sample.clusters().max()) + 1)]
+            if sample.clustered
+            else []
+        ),
         say("binary"),
         *([say("weighted")] if data.weights.sampled else []),
         *data.remarks,
@@ -38,16 +46,16 @@ def what_was_read(study: Study) -> Document:
         "Positive class {positive}, prevalence {share}. {rule}",
         positive=class_label(study, 1),
         share=numbers.percent(lookup("prevalence")(positives)),
-        rule=_threshold_rule(study),
+        rule=threshold_rule(study),
     )
     return [
-        Line(" · ".join(facts), "strong"),
+        Line(joined(facts, " · "), "strong"),
         Line(classes),
         *(Line(note, "caution") for note in data.notes),
     ]
 
 
-def _threshold_rule(study: Study) -> str:
+def threshold_rule(study: Study) -> str:
     rules: dict[str, list[str]] = {}
     for model, prediction in study.dataset.predictions.items():
         if prediction.kind == "labels":
@@ -64,15 +72,16 @@ def _threshold_rule(study: Study) -> str:
         say("{rule} for {models}", rule=rule, models=", ".join(models))
         for rule, models in rules.items()
     ]
-    return say("Threshold: {rules}.", rules="; ".join(rules if len(rules) == 1 else each))
+    return say("Threshold: {rules}.", rules=joined(rules if len(rules) == 1 else each, "; "))
 
 
 def estimate_cell(estimate: Estimate | None, digits: int, best: bool = False) -> Cell:
     if estimate is None:
         return Cell("")
-    counted = estimate.metric in (*Counts._fields, "flagged")
-    value = numbers.amount(estimate.value) if counted else numbers.number(estimate.value, digits)
-    return Cell(value, tone="strong" if best else "")
+    cell = numbers.with_interval(estimate.value, estimate.lower, estimate.upper, digits)
+    if lookup(estimate.metric).counted:
+        cell = cell._replace(text=numbers.amount(estimate.value))
+    return cell._replace(tone="strong" if best else "")
 
 
 def _leader(row: Sequence[Estimate | None]) -> float | None:
@@ -153,14 +162,14 @@ def _slice_grids(study: Study, found: Sequence[Estimate], digits: int, chosen: b
     return document
 
 
-def _notes(found: Sequence[Estimate]) -> Document:
+def notes_on(found: Sequence[Estimate]) -> Document:
     subjects: dict[str, list[Estimate]] = {}
     for estimate in found:
         if estimate.note:
             subjects.setdefault(estimate.note, []).append(estimate)
     lines: Document = []
     for note, about in list(subjects.items())[:_MOST_NOTES]:
-        metrics = ", ".join(dict.fromkeys(label(lookup(e.metric)) for e in about))
+        metrics = joined(dict.fromkeys(label(lookup(e.metric)) for e in about))
         places = list(
             dict.fromkeys(e.model if e.slice is None else f"{e.model} · {e.slice}" for e in about)
         )
@@ -174,14 +183,34 @@ def _notes(found: Sequence[Estimate]) -> Document:
     return lines
 
 
+def _verdict(study: Study, found: Sequence[Estimate], chosen: bool) -> Document:
+    metric = lookup(found[0].metric) if chosen else selection.headline(study, study.models)
+    values = [e.value for e in found if e.slice is None and e.metric == metric.name]
+    comparable = len(values) == len(study.models) > 1 and all(map(math.isfinite, values))
+    return (
+        [leader_line(leader_against_rest(study, metric))] if comparable and metric.direction else []
+    )
+
+
 def overview(
     study: Study, found: Sequence[Estimate], digits: int = 4, chosen: bool = False
 ) -> Document:
     """`chosen` says that the user named the metrics, so slices show every one of them."""
     return [
+        *_verdict(study, found, chosen),
         *what_was_read(study),
         models_grid(found, digits),
         *_matrices(study),
         *_slice_grids(study, found, digits, chosen),
-        *_notes(found),
+        *notes_on(found),
+        *[
+            Line(
+                say(
+                    "In parentheses: {level} confidence intervals.",
+                    level=numbers.percent(study.settings.level),
+                ),
+                "quiet",
+            )
+        ]
+        * any(e.method for e in found),
     ]

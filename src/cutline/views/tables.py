@@ -18,7 +18,7 @@ _ROWS_A_GROUP = 12
 
 
 def label(metric: Metric) -> str:
-    return metric.label
+    return say(metric.label.replace("{", "{{").replace("}", "}}"))
 
 
 def heading(column: str) -> str:
@@ -55,7 +55,7 @@ def grid_of(table: pl.DataFrame, digits: int = 4, title: str = "") -> Grid:
     )
 
 
-def _left_out(shown: int, rows: int, what: str) -> Document:
+def left_out(shown: int, rows: int, what: str) -> Document:
     if shown == rows:
         return []
     hint = say(
@@ -69,7 +69,7 @@ def _left_out(shown: int, rows: int, what: str) -> Document:
 
 def table_document(table: pl.DataFrame, digits: int = 4, most: int | None = MOST_ROWS) -> Document:
     shown = table if most is None else table.head(most)
-    return [grid_of(shown, digits), *_left_out(len(shown), len(table), say("the first"))]
+    return [grid_of(shown, digits), *left_out(len(shown), len(table), say("the first"))]
 
 
 def _telling_rows(group: pl.DataFrame, most: int) -> list[int]:
@@ -107,4 +107,4 @@ def threshold_document(
         document.append(grid)
         shown += len(picks)
     what = say("even steps, and the peak of {metric}", metric=heading(table.columns[-1]))
-    return [*document, *_left_out(shown, len(table), what)]
+    return [*document, *left_out(shown, len(table), what)]

@@ -64,7 +64,9 @@ def show(document: Document, console: Console) -> None:
     previous = None
     for block in document:
         if previous is not None and not (
-            isinstance(block, Line) and isinstance(previous, Line) and block.tone != "strong"
+            isinstance(block, Line)
+            and isinstance(previous, Line)
+            and block.tone not in ("strong", "good", "bad")
         ):
             console.print()
         previous = block

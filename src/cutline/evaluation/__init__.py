@@ -1,0 +1,1 @@
+"""The public interface: a thin front over the layers below."""

@@ -1,0 +1,215 @@
+"""The questions that an evaluation answers."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from cutline.engines.study import EVERY, Study
+from cutline.evaluation.results import Choice, Gate, PaperTable, Shown
+from cutline.inference import calibration, comparison, confusion, gate, goals, operating
+from cutline.inference.choice import Search
+from cutline.inference.estimates import estimates
+from cutline.inference.results import Estimate, frame_of
+from cutline.inputs.settings import check_whole
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from cutline.views.document import Document
+
+
+class Evaluation(Shown):
+    """One or more models on the same rows. Make one with `evaluate`.
+
+    Methods that return a table take `model=` (a name or a list; by default all) and `slice=`
+    (a name, or None for the whole data alone; by default the whole data and every slice).
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+
+    @property
+    def task(self) -> str:
+        return self._study.dataset.task
+
+    @property
+    def models(self) -> list[str]:
+        return list(self._study.models)
+
+    @property
+    def slices(self) -> list[str]:
+        return list(self._study.slices)
+
+    @property
+    def classes(self) -> list[Any]:
+        """For a binary task, the negative class and then the positive."""
+        return list(self._study.dataset.classes)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was done to the input, such as rows dropped."""
+        return list(self._study.dataset.notes)
+
+    def metric(
+        self,
+        name: str,
+        model: str | None = None,
+        *,
+        slice: Any = None,
+        interval: str | None = "auto",
+        resamples: int = 1_000,
+    ) -> Estimate:
+        """One metric of one model, on the whole data or one slice.
+
+        `interval` names a method, such as "delong", "clopper_pearson" or "bootstrap" (with
+        `resamples`), or is None to skip it.
+        """
+        parts = self._study.parts(self._study.model(model), slice)
+        return estimates(self._study, [name], parts, interval, resamples)[0]
+
+    def metrics(
+        self,
+        names: Any = None,
+        *,
+        model: Any = None,
+        slice: Any = EVERY,
+        interval: str | None = "auto",
+        resamples: int = 1_000,
+    ) -> "pl.DataFrame":
+        """The named metrics, or the task's usual ones: a row for each model, slice and metric."""
+        return frame_of(
+            estimates(self._study, names, self._study.parts(model, slice), interval, resamples),
+            Estimate,
+        )
+
+    def confusion(self, *, model: Any = None, slice: Any = EVERY) -> "pl.DataFrame":
+        """The confusion matrix: a row for each true and predicted class."""
+        return confusion.confusion_table(self._study, self._study.parts(model, slice))
+
+    def thresholds(
+        self, at: Any = None, *, metrics: Any = None, model: Any = None, slice: Any = EVERY
+    ) -> "pl.DataFrame":
+        """The counts and count metrics at every distinct score, or `at` the given thresholds."""
+        return operating.threshold_table(self._study, self._study.parts(model, slice), at, metrics)
+
+    def curve(
+        self,
+        kind: Literal["roc", "pr", "det", "gain", "lift"] = "roc",
+        *,
+        model: Any = None,
+        slice: Any = EVERY,
+    ) -> "pl.DataFrame":
+        """Every point of a curve, from the highest threshold down: threshold, x and y."""
+        return operating.curve(self._study, self._study.parts(model, slice), kind)
+
+    def predictions(self, threshold: Any = None, *, model: Any = None) -> "pl.DataFrame":
+        """Each row's predicted label, at the evaluation's threshold or the given ones."""
+        return operating.predictions(self._study, self._study.parts(model, None), threshold)
+
+    def compare(
+        self,
+        metric: Any = None,
+        *,
+        model: Any = None,
+        slice: Any = EVERY,
+        method: Literal["auto", "bootstrap"] = "auto",
+        resamples: int = 1_000,
+    ) -> "pl.DataFrame":
+        """Each pair of models on one metric or several: the difference, its interval and a verdict."""
+        found = comparison.compare(
+            self._study, metric, self._study.parts(model, slice), method, resamples
+        )
+        return frame_of(found, comparison.Difference)
+
+    def choose_threshold(
+        self,
+        maximize: str | None = None,
+        *,
+        minimize: str | None = None,
+        require: str | Sequence[str] | None = None,
+        cost: Mapping[str, Any] | None = None,
+        observed: bool = False,
+        model: str | None = None,
+        slice: Any = None,
+    ) -> Choice:
+        """The best threshold for a metric or a cost, under any requirements.
+
+        Args:
+            maximize: A metric of the counts to make as high as possible.
+            minimize: One to make as low as possible.
+            require: Such as "precision>=0.9" or "flagged<=100". Each is promised to hold on new
+                data, at the evaluation's confidence level.
+            cost: The cost of each cell, to minimise in total: {"fp": 1, "fn": "amount"}. A cost
+                is a number, a column's name, or a value for each row.
+            observed: Meet the requirements on this sample only, which promises nothing.
+            model: The model, where there are several.
+            slice: A slice to choose for, rather than the whole data.
+        """
+        study = self._study
+        aim = goals.goal(study, maximize, minimize, require, cost, observed)
+        search = Search(study, study.parts(study.model(model), slice)[0], aim)
+        promised = aim.promised and bool(aim.required) and search.threshold is not None
+        return Choice(search.threshold, *search.part, promised, search)
+
+    def gate(
+        self,
+        baseline: str,
+        candidate: str,
+        metric: str | None = None,
+        *,
+        margin: float = 0.0,
+        require: str | Sequence[str] | None = None,
+    ) -> Gate:
+        """Whether the candidate may replace the baseline.
+
+        It fails if it is significantly worse by more than `margin`, overall or in any slice, or
+        misses a requirement. It passes if it is shown overall to be within the margin and nothing
+        fails. Otherwise the gate is inconclusive.
+        """
+        ruling = gate.gate(self._study, baseline, candidate, metric, margin, require)
+        return Gate(ruling.verdict, ruling)
+
+    def calibration(
+        self, bins: int = 10, *, model: Any = None, slice: Any = EVERY
+    ) -> "pl.DataFrame":
+        """The reliability table: in each equal-width bin, the mean probability and the observed rate."""
+        return calibration.reliability(self._study, self._study.parts(model, slice), bins)
+
+    def brier_decomposition(self, *, model: Any = None, slice: Any = EVERY) -> "pl.DataFrame":
+        """Brier score = miscalibration − discrimination + uncertainty, by isotonic regression."""
+        return calibration.brier_decomposition(self._study, self._study.parts(model, slice))
+
+    def net_benefit(
+        self, at: Any = None, *, model: Any = None, slice: Any = EVERY
+    ) -> "pl.DataFrame":
+        """The decision curve: the net benefit of acting at each risk, beside that of treating all."""
+        return calibration.net_benefit(self._study, self._study.parts(model, slice), at)
+
+    def paper_table(
+        self,
+        names: Any = None,
+        *,
+        model: Any = None,
+        slice: Any = EVERY,
+        interval: str | None = "auto",
+        resamples: int = 1_000,
+        digits: int = 3,
+    ) -> PaperTable:
+        """Estimates with intervals, laid out for a paper, with the sentences for its methods."""
+        from cutline.views.paper import paper_frame, paper_methods
+
+        study = self._study
+        found = estimates(study, names, study.parts(model, slice), interval, resamples)
+        table = paper_frame(study, found, check_whole("digits", digits, 0, 15))
+        return PaperTable(table, paper_methods(study, found), bool(study.slices))
+
+    def _document(
+        self,
+        names: Any = None,
+        digits: int = 4,
+        interval: str | None = "auto",
+        resamples: int = 1_000,
+    ) -> "Document":
+        from cutline.views.overview import overview
+
+        found = estimates(self._study, names, self._study.parts(), interval, resamples)
+        return overview(self._study, found, digits, chosen=names is not None)

@@ -1,0 +1,138 @@
+"""Metrics of whether probabilities mean what they say."""
+
+import numpy as np
+
+from cutline.arrays import Floats, Integers, Values
+from cutline.formulas.registry import UNBOUNDED, Parameter, Reads, metric
+from cutline.summaries.rows import BinaryRows, Binned, Means, sigmoid
+
+MOST_BINS = 1_000
+NO_FIT = "the logistic fit has no finite answer: the scores are constant or separate the classes"
+_MOST_STEPS, _WIDEST_SHIFT = 60, 1_000.0
+
+
+def bin_of(probability: Floats, bins: int) -> Integers:
+    """Equal-width bins that hold their lower edge, as a threshold does. The last also holds 1."""
+    index = np.rint(probability * bins)
+    index -= probability < index / bins
+    return np.minimum(index, bins - 1, out=index).astype(np.intp)
+
+
+def binned_gap(rows: BinaryRows, bins: int) -> Binned:
+    confidence, outcome = rows.forecast()
+    return Binned(outcome - confidence, bin_of(confidence, bins), bins)
+
+
+@metric(
+    Reads.PROBABILITIES,
+    "ECE ({bins} bins)",
+    "ECE (구간 {bins}개)",
+    name="ece_{bins}",
+    parameter=Parameter(
+        lambda bins: bins % 1 == 0 and 1 <= bins <= MOST_BINS,
+        "the bins must number from 1 to 1,000",
+    ),
+    direction="lower",
+    interval="bias_aware",
+)
+def ece_in_bins(m: Means, bins: float) -> Values:
+    """ECE with another number of bins, as in ece_15"""
+    gaps = m.mean(binned_gap, int(bins))
+    return (gaps * np.sign(gaps.real)).sum(axis=0)  # |gap|, in a form that can be differentiated
+
+
+@metric(
+    Reads.PROBABILITIES,
+    "ECE",
+    "ECE",
+    aliases=("expected_calibration_error",),
+    direction="lower",
+    interval="bias_aware",
+)
+def ece(m: Means, bins: float = 10) -> Values:
+    """The mean |observed rate − mean probability| over 10 equal-width bins, weighted by size"""
+    return ece_in_bins(m, bins)
+
+
+def logistic_terms(rows: BinaryRows, intercept: Values, slope: Values) -> Floats:
+    """The score and information of truth ~ intercept + slope · logit, without infinite logits."""
+    logit = rows.logit()
+    usable = np.isfinite(logit)
+    logit = np.where(usable, logit, 0.0)
+    fitted = sigmoid(np.multiply.outer(slope, logit) + np.asarray(intercept)[..., None])
+    miss, spread = (rows.truth - fitted) * usable, fitted * (1 - fitted) * usable
+    return np.stack([miss, miss * logit, spread, spread * logit, spread * logit * logit])
+
+
+def _newton(
+    m: Means, intercept: Values, slope: Values, free_slope: bool
+) -> tuple[Values, Values, Values]:
+    """The step in the intercept and in the slope, and n times the variance of the last one free."""
+    by_intercept, by_slope, flat, mixed, steep = m.mean(logistic_terms, intercept, slope)
+    if not free_slope:
+        return by_intercept / flat, 0 * flat, 1 / flat
+    determinant = flat * steep - mixed * mixed
+    determinant = np.where(determinant.real > 1e-12 * (flat * steep).real, determinant, np.nan)
+    return (
+        (steep * by_intercept - mixed * by_slope) / determinant,
+        (flat * by_slope - mixed * by_intercept) / determinant,
+        flat / determinant,
+    )
+
+
+def _fit(m: Means, free_slope: bool) -> tuple[Values, Values]:
+    """Newton's method. A free slope starts flat, where no probability has saturated yet."""
+    intercept: Values = 0.0
+    slope: Values = 0.0 if free_slope else 1.0
+    low: Values = -_WIDEST_SHIFT
+    high: Values = _WIDEST_SHIFT
+    for _ in range(_MOST_STEPS):
+        across, along = _newton(m, intercept, slope, free_slope)[:2]
+        moving = np.maximum(abs(across), abs(along) / (1 + abs(slope))) > 1e-7
+        if not np.any(moving):
+            break
+        proposed = intercept + across
+        if not free_slope:  # saturated probabilities make steps overshoot, so keep a bracket
+            low, high = np.where(across > 0, intercept, low), np.where(across < 0, intercept, high)
+            proposed = np.where((low <= proposed) & (proposed <= high), proposed, (low + high) / 2)[
+                ()
+            ]
+        intercept, slope = proposed, slope + along
+    return np.where(moving, np.nan, intercept)[()], np.where(moving, np.nan, slope)[()]
+
+
+def _fitted(m: Means, free_slope: bool) -> tuple[Values, Values]:
+    """The coefficient and n times its variance. The last step is what shows each row's influence."""
+    intercept, slope = m.fixed(_fit, free_slope)
+    across, along, variance = _newton(m, intercept, slope, free_slope)
+    return slope + along if free_slope else intercept + across, variance
+
+
+@metric(
+    Reads.PROBABILITIES,
+    "Calibration intercept",
+    "보정 절편",
+    direction=None,
+    range=UNBOUNDED,
+    undefined=NO_FIT,
+    interval="wald",
+    model_variance=lambda m: _fitted(m, False)[1],
+)
+def calibration_intercept(m: Means) -> Values:
+    """The intercept of a logistic fit on logit(p) with the slope held at 1; ideally 0"""
+    return _fitted(m, False)[0]
+
+
+@metric(
+    Reads.PROBABILITIES,
+    "Calibration slope",
+    "보정 기울기",
+    direction=None,
+    range=UNBOUNDED,
+    undefined=NO_FIT,
+    interval="wald",
+    model_variance=lambda m: _fitted(m, True)[1],
+)
+def calibration_slope(m: Means) -> Values:
+    """The slope of a logistic fit of the truth on logit(p); ideally 1, and less if overconfident"""
+    return _fitted(m, True)[0]

@@ -1,0 +1,137 @@
+"""Candidate thresholds, and the rule that picks one of them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Array, Flags, Floats, Integers, Values
+from cutline.engines.memory import BinarySample
+from cutline.formulas import Metric, lookup
+from cutline.inference.goals import Goal
+from cutline.inference.operating import along
+from cutline.inference.promise import promised
+from cutline.summaries.counts import Counts
+from cutline.summaries.ranking import rises
+
+_ROUNDING = 1e-13
+
+
+class Candidates(NamedTuple):
+    """Along the last axis, from flagging nothing down to flagging everything."""
+
+    counts: Counts
+    squares: Counts | None  # under squared weights
+    spent: Counts | None  # each cell's total cost, where costs differ by row
+
+    def apply(self, change: Callable[[Counts], Counts]) -> "Candidates":
+        squares, spent = (None if table is None else change(table) for table in self[1:])
+        return Candidates(change(self.counts), squares, spent)
+
+    def at(self, places: Integers) -> "Candidates":
+        return self.apply(lambda table: Counts(*(cell[places] for cell in table)))
+
+    def scaled(self, factor: float) -> "Candidates":
+        return self.apply(lambda table: Counts(*(cell * factor for cell in table)))
+
+    def redrawn(self, rng: np.random.Generator, resamples: int, clumping: float) -> "Candidates":
+        """Poisson resamples of the rows between candidates. Clusters come `clumping` rows at a time."""
+        factors = []
+        for side in (0, 1):
+            mass = rises(self.counts[side])
+            squares = mass if self.squares is None else rises(self.squares[side])
+            rows = np.nan_to_num(mass * mass / squares, posinf=0) / clumping
+            factors.append(np.nan_to_num(rng.poisson(rows, (resamples, len(rows))) / rows))
+
+        def redraw(table: Counts) -> Counts:
+            tp, fp = ((rises(table[side]) * factors[side]).cumsum(axis=1) for side in (0, 1))
+            fn, tn = (
+                (rises(table[2 + side], table[2 + side][0]) * factors[side]).cumsum(axis=1)
+                for side in (0, 1)
+            )
+            return Counts(tp, fp, fn - fn[:, -1:], tn - tn[:, -1:])
+
+        return self.apply(redraw)
+
+
+def candidates(sample: BinarySample, row_costs: dict[str, Floats]) -> tuple[Array, Candidates]:
+    """The thresholds, and the counts at them."""
+
+    def descending(own: BinarySample) -> Counts:
+        return own.tally().with_nothing_flagged().reversed().counts
+
+    thresholds, counts = sample.tally().with_nothing_flagged().reversed()
+    mass, spent = sample.rows.weights.mass, None
+    if row_costs:
+        totals = {
+            cell: getattr(
+                descending(sample.reweighted(costs if mass is None else costs * mass)), cell
+            )
+            for cell, costs in row_costs.items()
+        }
+        spent = Counts(*(totals.get(cell, np.zeros(len(thresholds))) for cell in Counts._fields))
+    return thresholds, Candidates(
+        counts, descending(sample.squared()) if sample.rows.weights.sampled else None, spent
+    )
+
+
+def measure(metric: Metric, counts: Counts) -> Floats:
+    return along(counts, [metric])[metric.name] if counts.tp.ndim == 1 else metric(counts)
+
+
+def cost_per_row(goal: Goal, table: Candidates) -> Values:
+    total: Values = 0.0 if table.spent is None else sum(table.spent)
+    for cell, cost in goal.costs.items():
+        if isinstance(cost, float):
+            total = total + cost * getattr(table.counts, cell)
+    return total / table.counts.total
+
+
+def objective(goal: Goal, table: Candidates) -> Floats:
+    return cost_per_row(goal, table) if goal.metric is None else measure(goal.metric, table.counts)
+
+
+class Rule(NamedTuple):
+    goal: Goal
+    alpha: float
+    wider: tuple[float, ...]  # for each requirement, how much clustering widens its interval
+
+    def as_observed(self) -> "Rule":
+        return self._replace(goal=self.goal._replace(promised=False))
+
+    def allowed(self, table: Candidates) -> Flags:
+        allowed = np.ones(np.shape(table.counts.tp), bool)
+        for requirement, wider in zip(self.goal.required, self.wider, strict=True):
+            allowed &= requirement.met_by(measure(requirement.metric, table.counts))
+            if self.goal.promised:
+                allowed &= promised(
+                    requirement, table.counts, table.squares, self.alpha / len(self.wider), wider
+                )
+        if self.goal.required and self.goal.metric is not None:
+            allowed[..., 0] = False  # flagging nothing is no way to meet a requirement
+        return allowed
+
+    def pick(self, table: Candidates, allowed: Flags | None = None) -> Integers:
+        """The best allowed candidate, or -1. Among equals, the one with the best Youden's J wins."""
+        merit = objective(self.goal, table) * (1 if self.goal.maximize else -1)
+        merit[np.isnan(merit) | ~(self.allowed(table) if allowed is None else allowed)] = -np.inf
+        best = merit.max(axis=-1, keepdims=True)
+        equal = (merit >= best - _ROUNDING * np.abs(best)) & (best > -np.inf)
+        places = np.nonzero(equal)
+        merit.fill(-np.inf)
+        merit[places] = np.nan_to_num(
+            lookup("youden")(Counts(*(cell[places] for cell in table.counts)))
+        )
+        merit[..., 0] -= _ROUNDING
+        return np.where(equal.any(axis=-1), merit.argmax(axis=-1), -1)
+
+    def closest(self, table: Candidates) -> int:
+        """The best candidate on this sample, or the one that misses the requirements by least."""
+        observed = self.as_observed()
+        if (place := int(observed.pick(table))) >= 0 or not self.goal.required:
+            return place
+        slack = np.min(
+            [need.slack(measure(need.metric, table.counts)) for need in self.goal.required], axis=0
+        )
+        slack[0] = np.nan
+        return int(observed.pick(table, slack == np.fmax.reduce(slack)))

@@ -1,0 +1,117 @@
+"""Each row's influence: the derivative of a metric by that row's weight.
+
+It is found from the metric's one formula, and it is all that standard errors, cluster corrections
+and paired comparisons need to know about the metric.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Floats, Values
+from cutline.engines.memory import BinarySample
+from cutline.formulas import Metric, Reads
+from cutline.formulas.ranking import SLOPES
+from cutline.summaries.counts import Counts, cells, flag
+from cutline.summaries.influence import Response
+from cutline.summaries.ranking import Ranking
+from cutline.summaries.rows import BinaryRows, Binned, Means
+
+
+class Influence(NamedTuple):
+    sample: BinarySample
+    of: Callable[[BinaryRows], Floats]
+
+
+def count_slopes(metric: Metric, counts: Counts) -> Values:
+    """The derivative by each cell, with the total held fixed. Differences suit any user's formula."""
+    base = np.array(counts)
+    step = 1e-5 * np.where(base > 0, base, base[base > 0].min())
+    ups, downs = base + np.diag(step), np.maximum(base - np.diag(step), 0)
+    tried = metric._replace(built_in=False)(Counts(*np.concatenate([ups, downs]).T))
+    slopes = np.nan_to_num((tried[:4] - tried[4:]) / np.diag(ups - downs))
+    drift = slopes @ base / base.sum()
+    return slopes - drift if abs(drift) > 1e-7 * np.abs(slopes).max() else slopes
+
+
+class _Nudged:
+    """A summary that notes which means a formula reads, and can move one of them."""
+
+    def __init__(self, means: Means, key: Any = None, nudge: Values = 0) -> None:
+        self._means, self._key, self._nudge = means, key, nudge
+        self.read: dict[Any, Values] = {}
+        self.fixed = means.fixed
+
+    def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:
+        key = (term, *arguments)
+        self.read[key] = self._means.mean(term, *arguments)
+        return self.read[key] + self._nudge if key == self._key else self.read[key]
+
+
+def _of_means(metric: Metric, sample: BinarySample) -> Influence:
+    probe = _Nudged(sample)
+    metric.formula(probe, *metric.arguments)
+    slopes, centre = {}, 0.0
+    for key, mean in probe.read.items():
+        # An imaginary step has no cancellation, so it needs no tuning to the term's scale.
+        step = 1e-20 * max(np.abs(mean).max(), 1e-200)
+        nudges = np.eye(np.size(mean)).reshape(-1, *np.shape(mean)) * step * 1j
+        moved = [metric.formula(_Nudged(sample, key, nudge), *metric.arguments) for nudge in nudges]
+        slopes[key] = np.imag(moved).reshape(np.shape(mean)) / step / sample.mass()
+        centre += np.sum(slopes[key] * mean)
+
+    def of(rows: BinaryRows) -> Values:
+        total: Values = -centre
+        for (term, *arguments), slope in slopes.items():
+            values = term(rows, *arguments)
+            if isinstance(values, Binned):
+                total = total + slope[values.bin] * values.values
+            else:
+                total = total + (slope @ values if slope.ndim else slope * values)
+        return total
+
+    return Influence(sample, of)
+
+
+class _Summed:
+    """A ranking whose one total is given, to find how a formula scales it."""
+
+    def __init__(self, ranking: Ranking, total: float) -> None:
+        self.positives, self.negatives, self._total = ranking.positives, ranking.negatives, total
+
+    def sum(self, term: Callable[..., Floats], *arguments: float) -> float:
+        self.term, self.arguments = term, arguments
+        return self._total
+
+
+def rank_response(metric: Metric, ranking: Ranking) -> tuple[Response, float]:
+    """The response of the metric's total, and the factor from that total to the metric."""
+    span = ranking.positives * ranking.negatives or 1.0
+    none, some = _Summed(ranking, 0.0), _Summed(ranking, span)
+    factor = (
+        metric.formula(some, *metric.arguments) - metric.formula(none, *metric.arguments)
+    ) / span
+    term, slopes, arguments = none.term, SLOPES[none.term], none.arguments
+    return Response(ranking, lambda s: term(s, *arguments), lambda s: slopes(s, *arguments)), factor
+
+
+def _of_ranking(metric: Metric, sample: BinarySample) -> Influence:
+    response, factor = rank_response(metric, sample.row_ranking())
+    return Influence(
+        sample.by_rank(lambda index: factor * response.of_rows(index)), lambda rows: rows.pred
+    )
+
+
+def by_cell(sample: BinarySample, slopes: Floats) -> Influence:
+    return Influence(
+        sample, lambda rows: slopes.take(cells(rows.truth, flag(rows.pred, sample.threshold)))
+    )
+
+
+def influence(metric: Metric, sample: BinarySample) -> Influence:
+    if metric.reads is Reads.COUNTS:
+        return by_cell(sample, count_slopes(metric, sample.counts()))
+    return (
+        _of_ranking(metric, sample) if metric.reads is Reads.RANKING else _of_means(metric, sample)
+    )

@@ -1,0 +1,174 @@
+"""The difference between two models on the same rows, with its uncertainty."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Floats, Values
+from cutline.engines.memory import BinarySample
+from cutline.formulas import Metric, Reads
+from cutline.inference import resampling
+from cutline.inference.distributions import critical, two_sided_p
+from cutline.inference.influence import Influence, count_slopes, influence
+from cutline.inference.intervals import intervals, methods_for
+from cutline.inference.proportions import typical_weights
+from cutline.inference.spread import among_rows, delong_variance, spread
+from cutline.inputs.settings import Settings
+from cutline.summaries.counts import flag
+from cutline.summaries.rows import BinaryRows
+
+# With fewer units than these in the rarer class, DeLong's statistic is not yet normal.
+_NORMAL_FROM_ROWS, _NORMAL_FROM_CLUSTERS = 10, 20
+# The true classes whose rows these metrics count as right or wrong, as McNemar's test needs.
+_MCNEMAR = {
+    "accuracy": (0, 1),
+    "recall": (1,),
+    "miss_rate": (1,),
+    "specificity": (0,),
+    "fall_out": (0,),
+}
+
+
+class Paired(NamedTuple):
+    difference: float
+    error: float  # the standard error
+    freedom: float
+    method: str
+    exact_p: float | None = None
+    replicates: Floats | None = None
+
+    def limits(self, level: float) -> tuple[float, float]:
+        if self.replicates is not None:
+            return resampling.percentiles(self.replicates, level)
+        reach = critical(level, self.freedom) * self.error
+        return self.difference - reach, self.difference + reach
+
+    def p_value(self) -> float:
+        if self.exact_p is not None:
+            return self.exact_p
+        if self.replicates is not None:
+            rarer = min(
+                np.count_nonzero(self.replicates <= 0), np.count_nonzero(self.replicates >= 0)
+            )
+            return min(2 * (int(rarer) + 1) / (len(self.replicates) + 1), 1.0)
+        if self.error == 0:
+            return float(self.difference == 0)
+        return two_sided_p(self.difference / self.error, self.freedom)
+
+
+class Pairing:
+    """Several models on one set of rows. Each model's influence is found once."""
+
+    def __init__(
+        self,
+        metric: Metric,
+        samples: Sequence[BinarySample],
+        settings: Settings,
+        bootstrap: bool = False,
+    ) -> None:
+        self._metric, self._samples, self._settings = metric, samples, settings
+        self.values = [sample.value(metric) for sample in samples]
+        self._influences: dict[int, Influence] = {}
+        self._replicates = None
+        if bootstrap or metric.interval == "kolmogorov":  # a maximum has no derivative
+            with np.errstate(all="ignore"):
+                self._replicates = resampling.by_rows(
+                    metric, samples, settings.resamples, settings.seed
+                )
+
+    def between(self, first: int, second: int) -> Paired:
+        difference = self.values[first] - self.values[second]
+        if not math.isfinite(difference):
+            return Paired(difference, math.nan, math.inf, "none")
+        with np.errstate(all="ignore"):
+            found = self._test(first, second, difference)
+            if not found.error > 0 and not self._truly_alike(first, second):
+                found = self._unpaired(first, second, difference)
+        return found._replace(method=found.method + "_clustered" * self._samples[0].clustered)
+
+    def _influence(self, index: int) -> Influence:
+        if index not in self._influences:
+            self._influences[index] = influence(self._metric, self._samples[index])
+        return self._influences[index]
+
+    def _test(self, first: int, second: int, difference: float) -> Paired:
+        metric, sample = self._metric, self._samples[first]
+        if self._replicates is not None:
+            drawn = self._replicates[first] - self._replicates[second]
+            drawn = drawn[np.isfinite(drawn)]
+            return Paired(
+                difference,
+                float(drawn.std()) if len(drawn) else math.nan,
+                math.inf,
+                "bootstrap",
+                None,
+                drawn,
+            )
+        pair = self._influence(first), self._influence(second)
+        if "delong" in methods_for(metric):
+            variance, units = delong_variance(*pair)
+            normal = units >= (_NORMAL_FROM_CLUSTERS if sample.clustered else _NORMAL_FROM_ROWS)
+            return Paired(
+                difference, math.sqrt(variance), math.inf if normal else units - 1, "delong"
+            )
+        found = spread(*pair)
+        if metric.reads is not Reads.COUNTS:
+            return Paired(difference, math.sqrt(found.variance), found.freedom, "paired_influence")
+        error = math.sqrt(found.variance + self._unseen_disagreement(first, second))
+        if metric.name in _MCNEMAR and sample.plain():
+            exact = _mcnemar(sample, self._samples[second], _MCNEMAR[metric.name])
+            return Paired(difference, error, math.inf, "mcnemar", exact)
+        return Paired(difference, error, found.units - 1, "paired_influence")
+
+    def _unseen_disagreement(self, first: int, second: int) -> float:
+        """The variance that one more disagreement in each class would add: Bonett and Price's idea."""
+        added = 0.0
+        for sample in (self._samples[first], self._samples[second]):
+            counts = sample.counts()
+            padded = type(counts)(*(np.array(counts) + 1e-3 * counts.total / sample.size()))
+            tp, fp, fn, tn = count_slopes(self._metric, padded)
+            weight = typical_weights(counts, sample.squared().counts())
+            added += ((weight.tp * (tp - fn)) ** 2 + (weight.fp * (fp - tn)) ** 2) / 2
+        return float(added)
+
+    def _truly_alike(self, first: int, second: int) -> bool:
+        """Whether the models err on the same rows, as opposed to a sample too kind to show errors."""
+        if self.values[first] != self.values[second]:
+            return False
+        if self._replicates is not None:
+            return bool(np.nanstd(self._replicates[first]) > 0)
+        return among_rows(self._influence(first)).squares > 0
+
+    def _unpaired(self, first: int, second: int, difference: float) -> Paired:
+        """Where pairing shows no variation at all, fall back on each model's own interval."""
+        samples, values = zip(
+            *((self._samples[i], self.values[i]) for i in (first, second)), strict=True
+        )
+        own = intervals(self._metric, samples, values, methods_for(self._metric)[0], self._settings)
+        reaches = (
+            max(value - found.lower, found.upper - value)
+            for value, found in zip(values, own, strict=True)
+        )
+        return Paired(
+            difference, math.hypot(*reaches) / critical(self._settings.level), math.inf, "unpaired"
+        )
+
+
+def _mcnemar(first: BinarySample, second: BinarySample, classes: tuple[int, ...]) -> float:
+    """The exact binomial test on the rows that only one of the two gets right."""
+    from scipy.special import betainc
+
+    def only_right(*both: BinaryRows) -> list[Values]:
+        truth, copies = both[0].truth, both[0].weights.copies
+        a, b = (
+            flag(rows.pred, sample.threshold) == truth
+            for rows, sample in zip(both, (first, second), strict=True)
+        )
+        counted = True if len(classes) == 2 else truth == classes[0]
+        alone = (a & ~b & counted, b & ~a & counted)
+        return [np.count_nonzero(mask) if copies is None else copies[mask].sum() for mask in alone]
+
+    fewer, more = sorted(np.sum(first.scan(only_right, 1, second), axis=0))
+    return min(2 * float(betainc(more, fewer + 1, 0.5)), 1.0) if more else 1.0

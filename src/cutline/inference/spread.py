@@ -1,0 +1,134 @@
+"""From influences to variances, for independent rows and for clusters."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Floats, Values, inner
+from cutline.engines.memory import BinarySample
+from cutline.inference.distributions import critical
+from cutline.inference.influence import Influence
+from cutline.summaries.rows import BinaryRows
+
+
+class Spread(NamedTuple):
+    """Sums of powers of the independent units' weighted influences."""
+
+    squares: float
+    cubes: float
+    fourths: float
+    units: float
+
+    @property
+    def variance(self) -> float:
+        return self.squares * self.units / (self.units - 1) if self.units > 1 else math.nan
+
+    @property
+    def carriers(self) -> float:
+        """About how many units the variance rests on."""
+        return self.squares / self.fourths * self.squares if self.fourths > 0 else 0.0
+
+    @property
+    def freedom(self) -> float:
+        """Satterthwaite's degrees of freedom for the variance: few when tails are heavy."""
+        excess = 1 / self.carriers - 1 / self.units if self.carriers else 0.0
+        return max(min(self.units - 1, 2 / excess if excess > 0 else math.inf), 1.0)
+
+
+def _contrast(first: Influence, second: Influence | None, rows: tuple[BinaryRows, ...]) -> Floats:
+    return first.of(rows[0]) if second is None else first.of(rows[0]) - second.of(rows[1])
+
+
+def _others(second: Influence | None) -> list[BinarySample]:
+    return [] if second is None else [second.sample]
+
+
+def among_rows(first: Influence, second: Influence | None = None) -> Spread:
+    """The spread of one influence, or of its difference from another, if rows were independent."""
+
+    def powers(*rows: BinaryRows) -> list[float]:
+        pulls, weights = _contrast(first, second, rows), rows[0].weights
+        if weights.sampled:
+            pulls = pulls * weights.each()
+        squares = pulls * pulls
+        counted = squares if weights.copies is None else squares * weights.copies
+        return [counted.sum(), inner(counted, pulls), inner(counted, squares)]
+
+    sums = np.sum(first.sample.scan(powers, 2, *_others(second)), axis=0).tolist()
+    return Spread(sums[0], sums[1], sums[2], first.sample.size())
+
+
+def row_pulls(first: Influence, second: Influence | None = None) -> Floats:
+    pulls = np.concatenate(
+        first.sample.scan(lambda *rows: _contrast(first, second, rows), 1, *_others(second))
+    )
+    mass = first.sample.rows.weights.mass
+    return pulls if mass is None else pulls * mass
+
+
+def among_clusters(sample: BinarySample, pulls: Floats) -> Spread:
+    totals = np.bincount(sample.clusters(), pulls)
+    squares = totals * totals
+    return Spread(squares.sum(), inner(squares, totals), inner(squares, squares), len(totals))
+
+
+def spread(first: Influence, second: Influence | None = None) -> Spread:
+    if first.sample.clustered:
+        return among_clusters(first.sample, row_pulls(first, second))
+    return among_rows(first, second)
+
+
+def unbiased(squares: Values, units: Values) -> float:
+    """DeLong's variance: each class's sum of squares, with its own n / (n − 1)."""
+    return float(np.sum(squares * units / (units - 1))) if min(units) > 1 + 1e-9 else math.nan
+
+
+def delong_variance(first: Influence, second: Influence | None = None) -> tuple[float, float]:
+    """DeLong's variance, or Obuchowski's for clusters, and the units in the rarer class."""
+    sample = first.sample
+    if not sample.clustered:
+
+        def by_class(*rows: BinaryRows) -> list[float]:
+            squares, weights = np.square(_contrast(first, second, rows)), rows[0].weights
+            squares = squares if weights.mass is None else squares * weights.squares()
+            return [
+                among_positives := (squares * rows[0].truth).sum(),
+                squares.sum() - among_positives,
+            ]
+
+        units = sample.class_sizes()
+        return unbiased(np.sum(sample.scan(by_class, 2, *_others(second)), axis=0), units), min(
+            units
+        )
+
+    slots = 2 * sample.clusters() + sample.rows.truth
+    size = 2 * (int(sample.clusters().max()) + 1)
+    totals = np.bincount(slots, row_pulls(first, second), size).reshape(-1, 2)
+    units = np.count_nonzero(np.bincount(slots, minlength=size).reshape(-1, 2), axis=0)
+    shared = 2 * inner(totals[:, 0], totals[:, 1]) * len(totals) / max(len(totals) - 1, 1)
+    return float(np.maximum(unbiased(np.square(totals).sum(axis=0), units) + shared, 0)), min(units)
+
+
+def cluster_inflation(own: Influence, involved: Influence | None, level: float) -> float:
+    """How many times wider clustering makes an interval; never narrower.
+
+    When few clusters carry the variance, as when errors are rare, the design effect leans toward
+    the worst case, in which a cluster's rows are copies. `involved` is non-zero for the rows that
+    the metric depends on, or None for all.
+    """
+    sample = own.sample
+    everyone = Influence(sample, lambda rows: np.ones(len(rows.truth)))
+    present = involved or everyone
+    present_pulls = row_pulls(present)
+    copies, apart = among_clusters(sample, present_pulls), among_rows(present)
+    worst = copies.squares / apart.squares
+    clusters = int(np.count_nonzero(np.bincount(sample.clusters(), present_pulls)))
+    if clusters < 2:
+        return 1e6
+    together, independent = among_clusters(sample, row_pulls(own)), among_rows(own)
+    effect = worst
+    if independent.squares > 0:
+        observed = max(together.squares * clusters / (clusters - 1) / independent.variance, 1.0)
+        effect = observed * max(worst / observed, 1.0) ** (1 / (1 + together.carriers))
+    return math.sqrt(effect) * critical(level, clusters - 1) / critical(level)

@@ -1,0 +1,48 @@
+"""Options that are not data, checked."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from cutline.errors import InputError, listing, quote, suggestion
+
+MOST_RESAMPLES = 1_000_000
+
+
+def check_choice(name: str, value: Any, allowed: Collection[Any]) -> None:
+    if not isinstance(value, str | None) or value not in allowed:
+        raise InputError(
+            f"{name} cannot be {quote(value)}.{suggestion(value, allowed)} Choose from"
+            f" {listing(allowed, 40)}."
+        )
+
+
+def check_whole(name: str, value: Any, least: int, most: int) -> int:
+    if (
+        not isinstance(value, Integral)
+        or isinstance(value, bool)
+        or not least <= int(value) <= most
+    ):
+        raise InputError(
+            f"{name} must be a whole number from {least:,} to {most:,}, not {quote(value)}."
+        )
+    return int(value)
+
+
+class Settings(NamedTuple):
+    level: float = 0.95
+    seed: int = 0
+    resamples: int = 1_000
+
+    def with_resamples(self, resamples: Any) -> "Settings":
+        if resamples == self.resamples:
+            return self
+        return self._replace(resamples=check_whole("resamples", resamples, 20, MOST_RESAMPLES))
+
+
+def settings(level: Any, seed: Any) -> Settings:
+    if not (isinstance(level, Real) and 0.5 <= float(level) <= 1 - 1e-9):
+        raise InputError(
+            f"level must be at least 0.5 and below 1, such as 0.95, not {quote(level)}."
+        )
+    return Settings(float(level), check_whole("seed", seed, 0, 2**64 - 1))

@@ -1,0 +1,67 @@
+"""The methods behind a table, in a sentence."""
+
+from collections.abc import Iterable
+
+from cutline.formulas import lookup
+from cutline.text import Text, joined, say
+from cutline.views import numbers
+from cutline.views.tables import label
+
+_CLUSTERED = "_clustered"
+_NAMES = {
+    "wilson": say("Wilson's score method"),
+    "clopper_pearson": say("the Clopper-Pearson method"),
+    "mover": say("Wilson limits combined by MOVER"),
+    "score": say("a score method on DeLong-type variance"),
+    "delong": say("DeLong's method"),
+    "kolmogorov": say("the Kolmogorov-Smirnov bound"),
+    "bias_aware": say("a bias-aware normal bound"),
+    "influence": say("a skew-corrected influence-function method"),
+    "wald": say("Wald's method"),
+    "bootstrap": say("the percentile bootstrap"),
+    "mcnemar": say("the exact McNemar test"),
+    "paired_influence": say("a paired influence-function t-test"),
+    "unpaired": say("each model's own interval"),
+}
+
+
+def _by_method(pairs: Iterable[tuple[str, str | None]]) -> tuple[Text, bool]:
+    """Each method with the metrics that used it, and whether any allowed for clusters."""
+    metrics: dict[str, dict[str, None]] = {}
+    clustered = False
+    for metric, method in pairs:
+        if method and method.removesuffix(_CLUSTERED) in _NAMES:
+            clustered |= method.endswith(_CLUSTERED)
+            metrics.setdefault(method.removesuffix(_CLUSTERED), {})[label(lookup(metric))] = None
+    uses = (
+        say("{method} ({metrics})", method=_NAMES[method], metrics=joined(names))
+        for method, names in metrics.items()
+    )
+    return joined(uses, "; "), clustered
+
+
+def _with_clusters(sentence: Text, clustered: bool) -> Text:
+    return joined([sentence, say("Variances are cluster-robust.")], " ") if clustered else sentence
+
+
+def of_intervals(pairs: Iterable[tuple[str, str | None]], level: float) -> Text:
+    uses, clustered = _by_method(pairs)
+    return _with_clusters(
+        say(
+            "In parentheses are {level} confidence intervals, by {uses}.",
+            level=numbers.percent(level),
+            uses=uses,
+        ),
+        clustered,
+    )
+
+
+def of_comparisons(pairs: Iterable[tuple[str, str | None]], level: float) -> Text:
+    uses, clustered = _by_method(pairs)
+    sentence = say(
+        "Models are compared on the same rows by {uses}. Verdicts use Holm-adjusted p-values; the"
+        " {level} intervals are not adjusted.",
+        level=numbers.percent(level),
+        uses=uses,
+    )
+    return _with_clusters(sentence, clustered)

@@ -1,0 +1,70 @@
+"""A table to put in a paper."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from cutline.engines.study import Study
+from cutline.formulas import Reads, lookup
+from cutline.inference.results import Estimate
+from cutline.text import Text, joined, say
+from cutline.views import methods, numbers
+from cutline.views.document import Document, Grid, Line
+from cutline.views.overview import threshold_rule
+from cutline.views.tables import label
+
+
+def _entry(estimate: Estimate, digits: int) -> str:
+    value, lower, upper = (
+        numbers.fixed(number, digits) for number in (estimate.value, estimate.lower, estimate.upper)
+    )
+    if lower == numbers.UNDEFINED:
+        return value
+    return (
+        f"{value} ({lower} to {upper})" if lower.startswith("-") else f"{value} ({lower}-{upper})"
+    )
+
+
+def paper_frame(study: Study, found: Sequence[Estimate], digits: int) -> pl.DataFrame:
+    """A row for each metric, and a column for each model."""
+    entries = {(e.slice, e.metric, e.model): _entry(e, digits) for e in found}
+    sizes = {(e.slice, e.metric): e.n for e in found}
+    columns: dict[str, list[str]] = {}
+    if study.slices:
+        columns["Slice"] = [f"{slice or 'All'} (n = {n:,})" for (slice, _), n in sizes.items()]
+    columns["Metric"] = [label(lookup(metric)) for _, metric in sizes]
+    for model in dict.fromkeys(e.model for e in found):
+        name = model
+        while name in columns:
+            name += " "
+        columns[name] = [entries.get((*row, model), "") for row in sizes]
+    return pl.DataFrame(columns)
+
+
+def paper_methods(study: Study, found: Sequence[Estimate]) -> Text:
+    sample = study.whole()
+    rows = say("Results are for {rows:,} observations.", rows=sample.size())
+    if sample.clustered:
+        rows = say(
+            "Results are for {rows:,} observations in {clusters:,} clusters.",
+            rows=sample.size(),
+            clusters=int(sample.clusters().max()) + 1,
+        )
+    sentences = [rows, *study.dataset.notes]
+    if study.dataset.weights.sampled:
+        sentences.append(say("Estimates use sampling weights."))
+    if any(lookup(e.metric).reads is Reads.COUNTS for e in found):
+        sentences.append(threshold_rule(study))
+    if any(e.method for e in found):
+        sentences.append(
+            methods.of_intervals(((e.metric, e.method) for e in found), study.settings.level)
+        )
+    return joined(sentences, " ")
+
+
+def paper_document(table: pl.DataFrame, sentence: str, sliced: bool) -> Document:
+    keys = 1 + sliced
+    return [
+        Grid([*map(say, table.columns[:keys]), *table.columns[keys:]], table.rows(), keys=keys),
+        Line(sentence),
+    ]

@@ -1,0 +1,167 @@
+"""Choosing thresholds."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from pytest import approx  # noqa: PT013
+from scipy import stats
+from test_invariants import samples
+from test_reference import FILES, LESSON
+
+import cutline
+
+
+def normal_scores(rng, rows=2000):
+    truth = rng.random(rows) < 0.3
+    return truth, rng.normal(size=rows) + 2 * truth
+
+
+@pytest.mark.parametrize(
+    ("aim", "threshold"),
+    [
+        ({"maximize": "precision", "require": "recall>=1"}, 0.4),
+        ({"maximize": "recall", "require": "precision>=1"}, 0.8),
+        ({"maximize": "recall"}, 0.4),
+        ({"maximize": "precision"}, 0.8),
+        ({"require": "flagged<=3"}, 0.8),
+        ({"minimize": "fall_out", "require": ["recall>0.7", "precision>=50%"]}, 0.4),
+    ],
+)
+def test_the_lessons_choices(aim, threshold):
+    assert cutline.evaluate(*LESSON).choose_threshold(**aim, observed=True).threshold == threshold
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_youden_equals_proc(shared, reference, file):
+    entry = reference[file]
+    ev = cutline.evaluate(
+        entry["truth"],
+        list(entry["scores"]),
+        data=shared / "data" / file,
+        positive=entry["positive"],
+    )
+    for model, known in entry["scores"].items():
+        assert ev.choose_threshold("youden", model=model).threshold in [
+            best["threshold_observed"] for best in known["youden_best"]
+        ]
+
+
+def test_the_printed_threshold_is_not_rounded_away(traps):
+    trap = traps["threshold-rounded"]
+    choice = cutline.evaluate(trap["input"]["y_true"], trap["input"]["y_score"]).choose_threshold(
+        "f1"
+    )
+    assert (choice.threshold, choice.observed["f1"]) == (trap["right"]["threshold"], 1)
+    assert 0.99991 < float(repr(choice).split()[1]) <= 0.99996
+
+
+@given(samples())
+def test_cost_equals_brute_force(tiny_blocks, sample):
+    truth, scores, weights, rng = sample
+    amount = rng.uniform(-1, 9, len(truth))
+
+    def total(threshold):
+        flagged = scores >= threshold
+        return weights @ (
+            amount * (truth & ~flagged)
+            + 2.0 * (~truth & flagged)
+            + 0.1 * amount * (truth & flagged)
+        )
+
+    costs = {"fn": np.where(truth, amount, np.nan), "fp": 2, "tp": 0.1 * amount}
+    choice = cutline.evaluate(truth, scores, weight=weights).choose_threshold(cost=costs)
+    assert total(choice.threshold) == approx(min(map(total, [*scores, math.inf])))
+    assert choice.observed["cost"] == approx(total(choice.threshold) / weights.sum())
+
+
+def test_a_recall_promise_is_the_exact_order_statistic():
+    truth, scores = normal_scores(np.random.default_rng(0))
+    positives = np.sort(scores[truth])[::-1]
+    needed = next(
+        k for k in range(len(positives)) if stats.binom.sf(k - 1, len(positives), 0.9) <= 0.05
+    )
+    assert (
+        cutline.evaluate(truth, scores).choose_threshold(require="recall>=0.9").threshold
+        == positives[needed - 1]
+    )
+
+
+def test_a_precision_promise_holds_at_a_low_price():
+    rng = np.random.default_rng(0)
+    chosen = [
+        cutline.evaluate(*normal_scores(rng))
+        .choose_threshold("recall", require="precision>=0.9")
+        .threshold
+        for _ in range(600)
+    ]
+    thresholds = np.array([threshold for threshold in chosen if threshold is not None])
+    recall, fall_out = stats.norm.sf(thresholds - 2), stats.norm.sf(thresholds)
+    assert np.mean(0.3 * recall / (0.3 * recall + 0.7 * fall_out) >= 0.9) >= 0.95
+    assert recall.sum() / len(chosen) >= 0.35
+
+
+def test_counts_promise_what_their_rows_do():
+    rng = np.random.default_rng(1)
+    (truth, scores), counts = normal_scores(rng, 500), rng.integers(1, 5, 500)
+    for require in ("precision>=0.8", "f1>=0.6", "npv>=0.9"):
+        counted = cutline.evaluate(truth, scores, count=counts).choose_threshold(require=require)
+        repeated = cutline.evaluate(truth.repeat(counts), scores.repeat(counts)).choose_threshold(
+            require=require
+        )
+        assert counted.threshold == repeated.threshold is not None
+
+
+def test_when_nothing_can_be_promised():
+    ev = cutline.evaluate(*LESSON)
+    choice = ev.choose_threshold(require="precision>=0.9")
+    assert (choice.threshold, choice.best_observed, choice.promised) == (None, 0.8, False)
+    growth = math.ceil((7 + choice.rows_needed) / 7)
+    grown = [
+        cutline.evaluate(*LESSON, count=[copies] * 7).choose_threshold(require="precision>=0.9")
+        for copies in (growth + 1, growth // 2)
+    ]
+    assert [choice.threshold for choice in grown] == [0.8, None]
+    hopeless = ev.choose_threshold(require=["precision>=0.9", "recall>=0.9"])
+    assert (hopeless.threshold, hopeless.rows_needed) == (None, None)
+    assert "even on these rows" in repr(hopeless)
+
+
+def test_expected_performance_takes_off_most_of_the_optimism():
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(150):
+        choice = cutline.evaluate(*normal_scores(rng, 100)).choose_threshold("youden")
+        true = stats.norm.sf(choice.threshold - 2) - stats.norm.sf(choice.threshold)
+        errors.append([choice.observed["youden"] - true, choice.expected["youden"] - true])
+    observed, expected = np.mean(errors, axis=0)
+    assert abs(expected) < observed / 2
+    assert choice.stability.lower <= choice.threshold <= choice.stability.upper
+
+
+def test_choose_command(cli, tmp_path):
+    path = tmp_path / "fraud.csv"
+    path.write_text("y,p,amount\n0,0.1,\n1,0.2,500\n0,0.6,\n0,0.7,\n1,0.9,5\n")
+    arguments = ("choose", path, "--truth=y", "--pred=p", "--format=json")
+    status, out, _ = cli(*arguments, "--cost", "fp=10", "--cost", "fn=amount")
+    assert (status, json.loads(out)[0]["threshold"], json.loads(out)[0]["observed"]) == (0, 0.2, 4)
+    status, out, _ = cli(*arguments, "--require", "precision>=0.9")
+    assert (status, json.loads(out)[0]["threshold"]) == (1, None)
+    assert cli(*arguments, "--require", "precision>=0.9", "--observed")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("aim", "message"),
+    [
+        ({}, "Say what"),
+        ({"maximize": "auc"}, "does not depend on a threshold"),
+        ({"maximize": "f1", "minimize": "fp"}, "one of"),
+        ({"cost": {"miss": 1}}, "cannot be 'miss'"),
+        ({"cost": {"fn": [1, 2]}}, "2 rows"),
+        ({"cost": {"fn": [1, None, 1, 1, 1, 1, 1]}}, "row 1"),
+    ],
+)
+def test_refusals(aim, message):
+    with pytest.raises(cutline.InputError, match=message):
+        cutline.evaluate(*LESSON).choose_threshold(**aim)
