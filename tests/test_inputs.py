@@ -156,6 +156,8 @@ def test_inputs_are_neither_changed_nor_watched():
         ({"truth": "y"}, "pass data="),
         ({"truth": 1}, "one value a row"),
         ({"truth": [0, 1, 0, 6, 1, 0, 0]}, "6 at row 3"),
+        ({"truth": [0, 1, 0, 6, 1, 0, 0], "positive": 1}, "6 at row 3"),
+        ({"truth": [0, 1, 0, 0.5, 1, 0, 0]}, "0.5 at row 3"),
         ({"truth": [0, 1, 0, "1", 1, 0, 0]}, "'1' at row 3.*mixes"),
         ({"truth": list("abababa")}, "Name the positive class"),
         ({"truth": [1, 2, 1, 2, 2, 1, 1]}, "Name the positive class"),

@@ -12,7 +12,16 @@ from sklearn import metrics as sk
 import cutline
 from cutline.formulas import catalogue, lookup
 
-EXAMPLES = {"{beta}": "2", "{limit}": "0.3", "{base}": "2", "{bins}": "4", "{risk}": "0.2"}
+EXAMPLES = {
+    "{beta}": "2",
+    "{limit}": "0.3",
+    "{base}": "2",
+    "{bins}": "4",
+    "{risk}": "0.2",
+    "{k}": "2",
+    "{quantile}": "0.8",
+    "{power}": "1.5",
+}
 COUNTED = ("tp", "fp", "fn", "tn", "flagged")
 
 
@@ -23,7 +32,15 @@ def example_name(metric):
     )
 
 
-NAMES = [example_name(metric) for metric in catalogue() if metric.built_in]
+def names_for(task):
+    return [
+        example_name(metric) for metric in catalogue() if metric.built_in and task in metric.tasks
+    ]
+
+
+NAMES = [
+    name for name in names_for("binary") if name != "hinge_loss"
+]  # it takes raw decision values
 
 
 @st.composite

@@ -9,27 +9,35 @@ from cutline.errors import UndefinedMetricWarning as UndefinedMetricWarning
 
 if TYPE_CHECKING:
     from cutline import metrics as metrics
+    from cutline.evaluation.entry import box_stats as box_stats
     from cutline.evaluation.entry import evaluate as evaluate
     from cutline.evaluation.entry import list_metrics as list_metrics
+    from cutline.evaluation.estimators import cross_evaluate as cross_evaluate
+    from cutline.evaluation.estimators import evaluate_fitted as evaluate_fitted
     from cutline.evaluation.evaluation import Evaluation as Evaluation
     from cutline.evaluation.results import Choice as Choice
     from cutline.evaluation.results import Gate as Gate
     from cutline.evaluation.results import PaperTable as PaperTable
     from cutline.formulas.custom import register_metric as register_metric
     from cutline.inference.results import Estimate as Estimate
+    from cutline.summaries.boxes import BoxStats as BoxStats
     from cutline.summaries.counts import Counts as Counts
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that `cutline --help` and `cutline.metrics` start quickly.
 _HOMES = {
+    "BoxStats": "summaries.boxes",
     "Choice": "evaluation.results",
     "Counts": "summaries.counts",
     "Estimate": "inference.results",
     "Evaluation": "evaluation.evaluation",
     "Gate": "evaluation.results",
     "PaperTable": "evaluation.results",
+    "box_stats": "evaluation.entry",
+    "cross_evaluate": "evaluation.estimators",
     "evaluate": "evaluation.entry",
+    "evaluate_fitted": "evaluation.estimators",
     "list_metrics": "evaluation.entry",
     "register_metric": "formulas.custom",
 }

@@ -1,6 +1,6 @@
 """Sentences for people, which keep their template so that a view can translate them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class Text(str):
@@ -20,3 +20,12 @@ def joined(parts: Iterable[object], separator: str = ", ") -> Text:
     """Several texts or names as one, each of which can still be translated."""
     fields = {f"part{index}": part for index, part in enumerate(parts)}
     return say(separator.join(f"{{{name}}}" for name in fields), **fields)
+
+
+def some(names: Sequence[str], most: int = 5) -> Text:
+    """The first few names, and how many more there are."""
+    return joined(
+        names
+        if len(names) <= most
+        else [*names[:most], say("{more:,} more", more=len(names) - most)]
+    )

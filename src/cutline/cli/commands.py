@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias, cast
 
 from cyclopts import App, Parameter
 
@@ -19,6 +19,7 @@ from cutline.cli.options import (
     run_plugins,
 )
 from cutline.cli.output import emit, tell
+from cutline.errors import InputError
 
 app = App(
     name="cutline",
@@ -176,7 +177,6 @@ def choose(
         truth,
         pred,
         shared,
-        [name for name in (costs or {}).values() if isinstance(name, str)],
     )
     choices = [
         ev.choose_threshold(
@@ -254,7 +254,12 @@ def gate(
     Example: cutline gate predictions.csv --truth y --baseline old --candidate new --margin 0.01 --by region
     """
     ev = load(file, truth, [baseline, candidate], shared)
-    result = ev.gate(baseline, candidate, metric, margin=margin, require=require)
+    if len(ev.models) != 2:
+        raise InputError(
+            "--baseline and --candidate are columns of one model. For a column a class, give each a"
+            " pattern such as 'old_*'."
+        )
+    result = ev.gate(ev.models[0], ev.models[1], metric, margin=margin, require=require)
     emit(shared.output, result.table, lambda: result._document(shared.output.digits), ev.notes)
     return GATE_STATUS[result.verdict]
 
@@ -328,7 +333,62 @@ def paper(
     )
 
 
-@app.command(sort_key=9)
+@app.command(sort_key=8)
+def table(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    show: Annotated[
+        Literal[
+            "confusion",
+            "classes",
+            "confused",
+            "scores",
+            "residuals",
+            "worst",
+            "folds",
+            "leaderboard",
+            "roc",
+            "pr",
+            "det",
+            "gain",
+            "lift",
+        ],
+        Parameter(help="Which table."),
+    ],
+    metric: Metrics = None,
+    normalize: Annotated[
+        Literal["true", "pred", "all"] | None,
+        Parameter(help="For the confusion matrix: shares of what."),
+    ] = None,
+    top: Annotated[int, Parameter(help="How many worst rows or confused pairs.")] = 10,
+    shared: Shared = SHARED,
+) -> None:
+    """Show one more table: by class, by fold, the worst rows, a curve's points and others.
+
+    Example: cutline table predictions.csv --truth species --pred 'p_*' --show classes
+    """
+    from cutline.views.tables import MOST_ROWS, table_document
+
+    ev, output = load(file, truth, pred, shared), shared.output
+    tables: dict[str, Callable[[], Any]] = {
+        "confusion": lambda: ev.confusion(normalize),
+        "classes": lambda: ev.per_class(metric),
+        "confused": lambda: ev.most_confused(top),
+        "scores": ev.scores_by_class,
+        "residuals": ev.residuals,
+        "worst": lambda: ev.worst(top),
+        "folds": lambda: ev.folds(metric),
+        "leaderboard": lambda: ev.leaderboard(metric[0] if metric else None),
+    }
+    found = tables[show]() if show in tables else ev.curve(cast(Any, show))
+    most = None if output.format == "markdown" else max(MOST_ROWS, top * len(ev.models))
+    emit(output, lambda: found, lambda: table_document(found, output.digits, most), ev.notes)
+
+
+@app.command(sort_key=20)
 def metrics(
     *,
     plugin: Annotated[

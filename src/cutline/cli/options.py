@@ -1,6 +1,5 @@
 """Options that several commands share, and how they become an evaluation."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
@@ -26,10 +25,17 @@ File: TypeAlias = Annotated[
 _COLUMNS, _READING, _OUTPUT = (
     Group.create_ordered(name) for name in ("Data", "Reading the file", "Output")
 )
-Truth: TypeAlias = Annotated[str | None, Parameter(help="The column of what happened.")]
+Truth: TypeAlias = Annotated[
+    str | None, Parameter(help="The column of what happened; 'is_*' for several labels.")
+]
 Models: TypeAlias = Annotated[
     list[str] | None,
-    Parameter(help="A model's column of scores or labels. Repeat it for several models."),
+    Parameter(
+        help=(
+            "A model's column of predictions. Repeat it for several models, or for each class's"
+            " probability; 'p_*' takes a model's columns by pattern."
+        )
+    ),
 ]
 
 
@@ -55,8 +61,17 @@ class Data:
         Parameter(help="What the scores are. Logits are never guessed."),
     ] = None
     task: Annotated[
-        Literal["binary"] | None,
+        Literal["binary", "multiclass", "multilabel", "regression"] | None,
         Parameter(help="The kind of problem, where the values leave doubt."),
+    ] = None
+    classes: Annotated[
+        str | None,
+        Parameter(
+            help=(
+                "The classes, with commas between: in the order of the --pred columns, or from"
+                " lowest to highest."
+            )
+        ),
     ] = None
     by: Annotated[
         list[str] | None, Parameter(help="A column to slice by. Repeat it to cross columns.")
@@ -67,6 +82,10 @@ class Data:
     ] = None
     cluster: Annotated[
         str | None, Parameter(help="An id column that related rows share, such as the patient's.")
+    ] = None
+    fold: Annotated[
+        str | None,
+        Parameter(help="A column of the cross-validation fold that each row was predicted in."),
     ] = None
     level: Annotated[float, Parameter(help="The confidence level.")] = 0.95
     seed: Annotated[int, Parameter(help="The seed of all resampling.")] = 0
@@ -134,15 +153,17 @@ def number(text: str, option: str) -> float:
         raise InputError(f"{option} takes a number, not {quote(text)}.") from None
 
 
-def _thresholds(given: list[str], models: list[str]) -> dict[str, float]:
+def _thresholds(given: list[str], models: list[str]) -> float | dict[str, float]:
     pairs = [text.rpartition("=") for text in given]
-    if sum(not model for model, _, _ in pairs) > 1:
+    common = [number(value, "--threshold") for model, _, value in pairs if not model]
+    own = {model: number(value, "--threshold") for model, _, value in pairs if model}
+    if len(common) > 1:
         raise InputError(
             "--threshold was given twice. For one model's own, write --threshold MODEL=0.3."
         )
-    common = {name: value for model, _, value in pairs if not model for name in models}
-    own = {model: value for model, _, value in pairs if model}
-    return {model: number(value, "--threshold") for model, value in (common | own).items()}
+    return (
+        common[0] if common and not own else dict.fromkeys(models if common else [], *common) | own
+    )
 
 
 def cell_costs(given: list[str] | None) -> dict[str, float | str] | None:
@@ -175,7 +196,6 @@ def load(
     truth: str | None,
     models: list[str] | None,
     shared: Shared,
-    carry: Sequence[str] = (),
 ) -> "Evaluation":
     from cutline.cli.output import working
     from cutline.inputs.sources import column_names
@@ -192,5 +212,6 @@ def load(
     settings: dict[str, Any] = asdict(shared.data)
     run_plugins(settings.pop("plugin"))
     settings["threshold"] = _thresholds(shared.data.threshold or [], models)
+    settings["classes"] = shared.data.classes and shared.data.classes.split(",")
     with working(f"Reading {file}"):
-        return cutline.evaluate(truth, models, data=file, carry=carry, **settings, **reading)
+        return cutline.evaluate(truth, models, data=file, **settings, **reading)

@@ -1,18 +1,18 @@
 """A dataset as samples: one for each model on the whole data and on each slice."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
-
-import numpy as np
 
 from cutline import parallel
 from cutline.arrays import Integers
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
+from cutline.engines.classes import ClassSample
+from cutline.engines.sample import Sample, members_of
 from cutline.errors import InputError, listing
 from cutline.inputs.dataset import Dataset
 from cutline.inputs.settings import Settings, check_choice
-from cutline.summaries.rows import BinaryRows
+from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
+from cutline.summaries.rows import BinaryRows, ClassRows, LabelRows, ValueRows
 
 Result = TypeVar("Result")
 EVERY: Any = ...  # every slice and the whole data, where None is the whole data alone
@@ -23,12 +23,26 @@ class Part(NamedTuple):
     slice: str | None
 
 
+def whole_sample(data: Dataset, model: str) -> Sample:
+    prediction = data.predictions[model]
+    columns, logits = (data.truth, prediction.values, data.weights), prediction.kind == "logits"
+    if data.task == BINARY:
+        return BinarySample(BinaryRows(*columns, logits), prediction.threshold)
+    if data.task == MULTICLASS:
+        return ClassSample(ClassRows(*columns, logits, len(data.classes)))
+    if data.task == MULTILABEL:
+        return ClassSample(LabelRows(*columns, logits, prediction.threshold))
+    return Sample(ValueRows(*columns))
+
+
 class Study:
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
-        self.dataset, self.settings = dataset, settings
+        self.dataset, self.settings, self.task = dataset, settings, dataset.task
         self.models = list(dataset.predictions)
         self.slices = [] if dataset.slices is None else dataset.slices.names
-        self._samples: dict[Part, BinarySample] = {}
+        self.training: Study | None = None  # the same models on the rows they were fitted to
+        self._slice_names = dict.fromkeys(self.slices)
+        self._samples: dict[Part, Sample] = {}
         self._members: dict[str, Integers] = {}
 
     def model(self, name: Any) -> str:
@@ -43,52 +57,67 @@ class Study:
         """The chosen models (all if None) on the chosen slice."""
         models = self.models
         if model is not None:
-            models = [str(name) for name in (model if isinstance(model, list | tuple) else [model])]
+            models = list(
+                dict.fromkeys(
+                    map(str, model if isinstance(model, list | tuple) and model else [model])
+                )
+            )
             for name in models:
-                check_choice("model", name, self.models)
+                check_choice("model", name, self.dataset.predictions)
         if slice is EVERY:
             return [Part(name, group) for name in models for group in (None, *self.slices)]
         if slice is not None and not self.slices:
             raise InputError("There are no slices. Pass by= (--by) to make them.")
         if slice is not None:
-            slice = str(slice)
-            check_choice("slice", slice, self.slices)
+            check_choice("slice", slice := str(slice), self._slice_names)
         return [Part(name, slice) for name in models]
+
+    def require_task(self, what: str, *tasks: str) -> None:
+        if self.task not in tasks:
+            fix = " For one class against the rest, pass positive= (--positive)." * (
+                self.task == MULTICLASS and BINARY in tasks
+            )
+            raise InputError(
+                f"{what} is for {' and '.join(tasks)} tasks, and this one is {self.task}.{fix}"
+            )
 
     def members(self, slice: str) -> Integers:
         if not self._members:
             assert self.dataset.slices is not None
-            codes = self.dataset.slices.codes
-            order = np.argsort(codes, kind="stable")
-            edges = pairwise([0, *np.cumsum(np.bincount(codes)).tolist()])
-            self._members = {
-                name: order[a:b] for name, (a, b) in zip(self.slices, edges, strict=True)
-            }
+            self._members = dict(
+                zip(self.slices, members_of(self.dataset.slices.codes), strict=True)
+            )
         return self._members[slice]
 
-    def sample(self, part: Part) -> BinarySample:
+    def sample(self, part: Part) -> Any:
+        """A `Sample` of the kind that suits the task."""
         if part not in self._samples:
-            data, prediction = self.dataset, self.dataset.predictions[part.model]
-            rows = BinaryRows(
-                data.truth, prediction.values, data.weights, prediction.kind == "logits"
-            )
-            if part.slice is not None:
-                rows = rows.take(self.members(part.slice))
-            self._samples[part] = BinarySample(rows, prediction.threshold)
+            if part.slice is None:
+                self._samples[part] = whole_sample(self.dataset, part.model)
+            else:
+                self._samples[part] = self.sample(Part(part.model, None)).take(
+                    self.members(part.slice)
+                )
         return self._samples[part]
 
-    def whole(self) -> BinarySample:
+    def whole(self) -> Any:
         """Any model on all the rows, for facts that do not depend on the model."""
         return self.sample(Part(self.models[0], None))
 
-    def each(self, work: Callable[[BinarySample], Result], parts: Iterable[Part]) -> list[Result]:
+    def size(self, sample: Sample) -> int:
+        """How many rows of evidence: a row that was tested in several splits is one."""
+        return sample.cluster_count() if self.settings.repeated else sample.size()
+
+    def each(self, work: Callable[[Any], Result], parts: Iterable[Part]) -> list[Result]:
         """`work` on each part: big ones in turn, since they use the threads themselves."""
         samples = [self.sample(part) for part in parts]
-        middling: Sequence[int] = [
+        middling = [
             index
             for index, sample in enumerate(samples)
-            if parallel.BLOCK // 8 <= len(sample.rows.truth) <= 2 * parallel.BLOCK
+            if parallel.BLOCK // 8 <= sample.length <= 2 * parallel.BLOCK
         ]
+        if len(middling) < 2:
+            return list(map(work, samples))
         done = dict(
             zip(middling, parallel.each(lambda index: work(samples[index]), middling), strict=True)
         )

@@ -1,17 +1,24 @@
 """Where an evaluation begins."""
 
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from cutline.engines.study import Study
 from cutline.evaluation.evaluation import Evaluation
 from cutline.formulas import catalogue
+from cutline.inputs.columns import finite_numbers, to_column
 from cutline.inputs.dataset import build
+from cutline.inputs.predictions import check_threshold
+from cutline.inputs.rows import keep_rows
 from cutline.inputs.settings import settings
+from cutline.summaries.boxes import BoxStats, box
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+Scale: TypeAlias = Literal["probability", "logit", "score"]
 
 
 def evaluate(
@@ -19,18 +26,19 @@ def evaluate(
     pred: Any,
     *,
     data: Any = None,
-    task: Literal["binary"] | None = None,
+    task: Literal["binary", "multiclass", "multilabel", "regression"] | None = None,
     positive: Any = None,
+    classes: Any = None,
     threshold: Any = None,
-    scale: Literal["probability", "logit", "score"] | None = None,
+    scale: Scale | Mapping[str, Scale] | None = None,
     weight: Any = None,
     count: Any = None,
     by: Any = None,
     cluster: Any = None,
+    fold: Any = None,
     drop_missing: bool = False,
     level: float = 0.95,
     seed: int = 0,
-    carry: Sequence[str] = (),
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -42,20 +50,22 @@ def evaluate(
 
     Args:
         truth: What happened: a list, array, Series or tensor, or a column name with `data`.
-        pred: One model's scores or labels, or a dict of several. With `data`, column names.
+        pred: One model's predictions, or a dict of several. With `data`, column names. Class
+            probabilities are a 2-D array, columns named after the classes, or a pattern as "p_*".
         data: A path, or a pandas, Polars or Arrow table, whose columns the other arguments name.
         task: Settles what kind of problem this is, where the values leave doubt.
         positive: The positive class. Not needed for 0/1, -1/1, true/false or yes/no.
+        classes: The classes, in the order of the columns of scores, or from lowest to highest.
         threshold: A score at or above it is positive. One number, or a dict by model.
-        scale: What the scores are. Logits are never guessed.
+        scale: What the scores are, for all models or by model. Logits are never guessed.
         weight: Sampling weights. Multiplying them all changes no rate.
         count: How many identical rows each row stands for.
         by: Values to slice by. Several columns, as a list of names or a dict, are crossed.
         cluster: An id that related rows share, such as a patient's. Intervals and tests allow for it.
+        fold: The cross-validation fold that each row was predicted in.
         drop_missing: Drop rows with a missing value, for all models, rather than refuse them.
         level: The confidence level of intervals, verdicts and promises.
         seed: The seed of all resampling.
-        carry: Cost columns to read now, where `data` cannot be read again later.
         encoding: A text file's encoding, where it is not UTF-8, UTF-16 or CP949.
         separator: A text file's separator, where the header leaves doubt.
         decimal: A text file's decimal mark, where its numbers leave doubt.
@@ -67,6 +77,7 @@ def evaluate(
         InputError: The input cannot be evaluated. The message names the place and the fix.
     """
     checked = settings(level, seed)
+    design = {"weight": weight, "count": count, "cluster": cluster, "fold": fold}
     reading = {
         "encoding": encoding,
         "separator": separator,
@@ -83,15 +94,19 @@ def evaluate(
         positive=positive,
         threshold=threshold,
         scale=scale,
-        weight=weight,
-        count=count,
+        classes=classes,
         by=by,
-        cluster=cluster,
-        carry=carry,
+        design={name: value for name, value in design.items() if value is not None},
         drop_missing=drop_missing,
         reading={name: value for name, value in reading.items() if value is not None},
     )
     return Evaluation(Study(dataset, checked))
+
+
+def box_stats(values: Any, *, fence: float = 1.5) -> BoxStats:
+    """The quartiles, fences, whiskers and outliers of some numbers. Fences lie `fence` IQRs out."""
+    column = keep_rows({"values": to_column(values, "values")}).columns["values"]
+    return box(finite_numbers(column), fence=abs(check_threshold(fence, "fence")))
 
 
 def list_metrics() -> "pl.DataFrame":
@@ -106,6 +121,7 @@ def list_metrics() -> "pl.DataFrame":
             "better": metric.direction,
             "minimum": float(metric.range[0]),
             "maximum": float(metric.range[1]),
+            "tasks": ", ".join(metric.tasks),
             "reads": metric.reads.value,
             "undefined": metric.undefined or None,
         }

@@ -5,10 +5,19 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cutline.engines.study import EVERY, Study
 from cutline.evaluation.results import Choice, Gate, PaperTable, Shown
-from cutline.inference import calibration, comparison, confusion, gate, goals, operating
+from cutline.inference import (
+    calibration,
+    comparison,
+    confusion,
+    details,
+    folds,
+    gate,
+    goals,
+    operating,
+)
 from cutline.inference.choice import Search
-from cutline.inference.estimates import estimates
-from cutline.inference.results import Estimate, frame_of
+from cutline.inference.estimates import class_estimates, estimates
+from cutline.inference.results import Estimate, class_names, frame_of
 from cutline.inputs.settings import check_whole
 
 if TYPE_CHECKING:
@@ -81,9 +90,18 @@ class Evaluation(Shown):
             Estimate,
         )
 
-    def confusion(self, *, model: Any = None, slice: Any = EVERY) -> "pl.DataFrame":
-        """The confusion matrix: a row for each true and predicted class."""
-        return confusion.confusion_table(self._study, self._study.parts(model, slice))
+    def confusion(
+        self,
+        normalize: Literal["true", "pred", "all"] | None = None,
+        *,
+        model: Any = None,
+        slice: Any = EVERY,
+    ) -> "pl.DataFrame":
+        """The confusion matrix: a row for each true and predicted class.
+
+        `normalize` adds each cell's `share` of its true class, its predicted class or all rows.
+        """
+        return confusion.confusion_table(self._study, self._study.parts(model, slice), normalize)
 
     def thresholds(
         self, at: Any = None, *, metrics: Any = None, model: Any = None, slice: Any = EVERY
@@ -103,7 +121,61 @@ class Evaluation(Shown):
 
     def predictions(self, threshold: Any = None, *, model: Any = None) -> "pl.DataFrame":
         """Each row's predicted label, at the evaluation's threshold or the given ones."""
-        return operating.predictions(self._study, self._study.parts(model, None), threshold)
+        return details.predictions(self._study, self._study.parts(model, None), threshold)
+
+    def per_class(
+        self,
+        names: Any = None,
+        *,
+        model: Any = None,
+        slice: Any = EVERY,
+        interval: str | None = "auto",
+        resamples: int = 1_000,
+    ) -> "pl.DataFrame":
+        """Binary metrics for each class or label against the rest. `n` is the class's own rows."""
+        study = self._study
+        by_part = [
+            class_estimates(study, names, part, interval, resamples)
+            for part in study.parts(model, slice)
+        ]
+        rows = [
+            (code, estimate)
+            for classes in by_part
+            for code, own in enumerate(classes)
+            for estimate in own
+        ]
+        table = frame_of([estimate for _, estimate in rows], Estimate)
+        return table.insert_column(
+            2, class_names(study).gather([code for code, _ in rows]).alias("class")
+        )
+
+    def most_confused(
+        self, n: int = 10, *, model: Any = None, slice: Any = EVERY
+    ) -> "pl.DataFrame":
+        """The commonest mistakes between classes, each with its share of the true class."""
+        return confusion.most_confused(self._study, self._study.parts(model, slice), n)
+
+    def worst(self, n: int = 10, *, model: Any = None, slice: Any = None) -> "pl.DataFrame":
+        """The rows that each model got most wrong, by their position in the input."""
+        return details.worst(self._study, self._study.parts(model, slice), n)
+
+    def residuals(self, *, model: Any = None, slice: Any = EVERY) -> "pl.DataFrame":
+        """The box statistics of truth − prediction, with the number of outliers."""
+        return details.residuals(self._study, self._study.parts(model, slice))
+
+    def scores_by_class(self, *, model: Any = None, slice: Any = EVERY) -> "pl.DataFrame":
+        """The box statistics of the scores of each true class."""
+        return details.scores_by_class(self._study, self._study.parts(model, slice))
+
+    def folds(self, names: Any = None, *, model: Any = None) -> "pl.DataFrame":
+        """Each fold's test score, and its training score where that is known."""
+        return frame_of(
+            folds.fold_scores(self._study, names, self._study.parts(model, None)), folds.FoldScore
+        )
+
+    def leaderboard(self, metric: str | None = None) -> "pl.DataFrame":
+        """The models from best to worst, with train and test scores and a verdict against the best."""
+        return frame_of(folds.leaderboard(self._study, metric), folds.Standing)
 
     def compare(
         self,

@@ -1,16 +1,19 @@
 """Every metric, as one pure array formula over a summary."""
 
-from cutline.formulas import calibration, counts, probability, ranking
+from importlib import import_module
+
 from cutline.formulas.registry import Metric, Reads, catalogue, family, lookup
 
-__all__ = [
-    "Metric",
-    "Reads",
-    "calibration",
-    "catalogue",
+__all__ = ["Metric", "Reads", "catalogue", "family", "lookup"]
+
+# Importing a module registers its formulas, and this is the order in which they are listed.
+for _module in (
     "counts",
-    "family",
-    "lookup",
-    "probability",
     "ranking",
-]
+    "probability",
+    "calibration",
+    "classes",
+    "averages",
+    "regression",
+):
+    import_module(f"{__name__}.{_module}")

@@ -4,7 +4,9 @@ import numpy as np
 
 from cutline.arrays import Floats, Integers, Values
 from cutline.formulas.registry import UNBOUNDED, Parameter, Reads, metric
-from cutline.summaries.rows import BinaryRows, Binned, Means, sigmoid
+from cutline.inputs.tasks import BINARY, MULTICLASS
+from cutline.summaries.rows import BinaryRows, ClassRows, sigmoid
+from cutline.summaries.terms import Binned, Means
 
 MOST_BINS = 1_000
 NO_FIT = "the logistic fit has no finite answer: the scores are constant or separate the classes"
@@ -18,7 +20,7 @@ def bin_of(probability: Floats, bins: int) -> Integers:
     return np.minimum(index, bins - 1, out=index).astype(np.intp)
 
 
-def binned_gap(rows: BinaryRows, bins: int) -> Binned:
+def binned_gap(rows: BinaryRows | ClassRows, bins: int) -> Binned:
     confidence, outcome = rows.forecast()
     return Binned(outcome - confidence, bin_of(confidence, bins), bins)
 
@@ -32,6 +34,7 @@ def binned_gap(rows: BinaryRows, bins: int) -> Binned:
         lambda bins: bins % 1 == 0 and 1 <= bins <= MOST_BINS,
         "the bins must number from 1 to 1,000",
     ),
+    tasks=(BINARY, MULTICLASS),
     direction="lower",
     interval="bias_aware",
 )
@@ -46,22 +49,23 @@ def ece_in_bins(m: Means, bins: float) -> Values:
     "ECE",
     "ECE",
     aliases=("expected_calibration_error",),
+    tasks=(BINARY, MULTICLASS),
     direction="lower",
     interval="bias_aware",
 )
 def ece(m: Means, bins: float = 10) -> Values:
-    """The mean |observed rate − mean probability| over 10 equal-width bins, weighted by size"""
+    """The size-weighted mean |observed rate − probability| over 10 equal bins (of the top class)"""
     return ece_in_bins(m, bins)
 
 
-def logistic_terms(rows: BinaryRows, intercept: Values, slope: Values) -> Floats:
+def logistic_terms(rows: BinaryRows, intercept: Values, slope: Values) -> list[Floats]:
     """The score and information of truth ~ intercept + slope · logit, without infinite logits."""
     logit = rows.logit()
     usable = np.isfinite(logit)
     logit = np.where(usable, logit, 0.0)
     fitted = sigmoid(np.multiply.outer(slope, logit) + np.asarray(intercept)[..., None])
     miss, spread = (rows.truth - fitted) * usable, fitted * (1 - fitted) * usable
-    return np.stack([miss, miss * logit, spread, spread * logit, spread * logit * logit])
+    return [miss, miss * logit, spread, spread * logit, spread * logit * logit]
 
 
 def _newton(

@@ -18,6 +18,7 @@ from cutline.formulas.registry import (
     add,
     metric,
 )
+from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
 from cutline.summaries.counts import Counts
 
 NO_POSITIVES = "no row is truly positive"
@@ -70,9 +71,11 @@ _register_count("tn", "TN", "TN", "Negatives predicted negative", "higher", "tru
 _register_count("flagged", "Flagged", "양성 예측 수", "TP + FP", None)
 
 
-@proportion("Accuracy", "정확도", aliases=("acc",))
+@proportion(
+    "Accuracy", "정확도", aliases=("acc", "subset_accuracy"), tasks=(BINARY, MULTICLASS, MULTILABEL)
+)
 def accuracy(c: Counts) -> tuple[Values, Values]:
-    """Correct predictions / all rows"""
+    """Correct predictions / all rows; with several labels, a row is correct if all of them are"""
     return c.correct, c.total
 
 
@@ -157,7 +160,13 @@ def f_beta(c: Counts, beta: float) -> Values:
     return c.tp / (c.tp + (1 - precision_share) * c.fn + precision_share * c.fp)
 
 
-@metric(Reads.COUNTS, "Balanced accuracy", "균형 정확도", undefined=ONE_CLASS)
+@metric(
+    Reads.COUNTS,
+    "Balanced accuracy",
+    "균형 정확도",
+    undefined=ONE_CLASS,
+    tasks=(BINARY, MULTICLASS),
+)
 def balanced_accuracy(c: Counts) -> Values:
     """The mean recall of the classes: (recall + specificity) / 2"""
     return (recall(c) + specificity(c)) / 2
@@ -172,6 +181,7 @@ def _agreement(c: Counts) -> Values:
     "MCC",
     "MCC",
     aliases=("matthews", "matthews_corrcoef"),
+    tasks=(BINARY, MULTICLASS),
     range=SIGNED,
     undefined="the truth or the predictions hold only one class",
 )
@@ -186,6 +196,7 @@ def mcc(c: Counts) -> Values:
     "Kappa",
     "카파",
     aliases=("cohen_kappa",),
+    tasks=(BINARY, MULTICLASS),
     range=SIGNED,
     undefined="the truth and the predictions are all one class",
 )

@@ -2,16 +2,18 @@
 
 import math
 
-from cutline.arrays import Floats, Values
+from cutline.arrays import Values
 from cutline.formulas.registry import NON_NEGATIVE, Parameter, Reads, metric
-from cutline.summaries.rows import BinaryRows, Means
+from cutline.inputs.tasks import BINARY, MULTICLASS
+from cutline.summaries.rows import BinaryRows, ClassRows
+from cutline.summaries.terms import Means
 
 
-def surprise(rows: BinaryRows) -> Values:
+def surprise(rows: BinaryRows | ClassRows) -> Values:
     return 0.0 - rows.log_likelihood()
 
 
-def squared_distance(rows: BinaryRows) -> Floats:
+def squared_distance(rows: BinaryRows | ClassRows) -> Values:
     return rows.squared_distance()
 
 
@@ -20,6 +22,7 @@ def squared_distance(rows: BinaryRows) -> Floats:
     "Log loss",
     "로그 손실",
     aliases=("cross_entropy", "logloss"),
+    tasks=(BINARY, MULTICLASS),
     direction="lower",
     range=NON_NEGATIVE,
 )
@@ -35,6 +38,7 @@ def log_loss(m: Means) -> Values:
     name="log_loss_{base}",
     aliases=("log_loss_base{base}", "log_loss_base_{base}"),
     parameter=Parameter(lambda base: base > 1, "the base must be above 1"),
+    tasks=(BINARY, MULTICLASS),
     direction="lower",
     range=NON_NEGATIVE,
 )
@@ -44,8 +48,13 @@ def log_loss_in_base(m: Means, base: float) -> Values:
 
 
 @metric(
-    Reads.PROBABILITIES, "Brier score", "브라이어 점수", aliases=("brier_score",), direction="lower"
+    Reads.PROBABILITIES,
+    "Brier score",
+    "브라이어 점수",
+    aliases=("brier_score",),
+    tasks=(BINARY, MULTICLASS),
+    direction="lower",
 )
 def brier(m: Means) -> Values:
-    """The mean of (probability − outcome)²"""
+    """The mean of (probability − outcome)²; with several classes, summed over them, so up to 2"""
     return m.mean(squared_distance)

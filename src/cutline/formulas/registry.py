@@ -11,6 +11,7 @@ import numpy as np
 
 from cutline.arrays import Values
 from cutline.errors import InputError, quote, suggestion
+from cutline.inputs.tasks import BINARY
 from cutline.summaries.counts import Counts
 
 Formula = TypeVar("Formula", bound=Callable[..., Any])
@@ -29,7 +30,13 @@ class Reads(Enum):
 
     COUNTS = "counts"
     RANKING = "ranking"
+    CLASS_COUNTS = "counts by class"
+    CLASS_RANKINGS = "ranking by class"
+    # The rest read means of per-row terms, and differ in what they need of a model.
+    LABELS = "labels"
+    SCORES = "scores"
     PROBABILITIES = "probabilities"
+    VALUES = "values"
 
 
 class Parameter(NamedTuple):
@@ -56,6 +63,9 @@ class Metric(NamedTuple):
     counted: bool = False  # whether the value is the part itself: a number of rows
     interval: str = ""  # its default method, where that of its kind does not suit
     model_variance: Callable[[Any], Values] | None = None  # n times the variance, from a likelihood
+    tasks: tuple[str, ...] = (BINARY,)
+    base: "Metric | None" = None  # for an average over classes: what is averaged, and how
+    average: str = ""
     built_in: bool = True
 
     def __call__(self, summary: Any) -> Values:
@@ -94,6 +104,7 @@ class Metric(NamedTuple):
 
 _PLACEHOLDER = re.compile(r"\{\w+\}")
 _METRICS: dict[str, Metric] = {}
+_DERIVATIONS: list[Callable[..., Metric | None]] = []
 
 
 def add(entry: Metric) -> None:
@@ -123,6 +134,12 @@ def metric(
     return register
 
 
+def derive_with(derive: Formula) -> Formula:
+    """Register a way to make metrics from others by name, as f1_macro is made from f1."""
+    _DERIVATIONS.append(derive)
+    return derive
+
+
 def catalogue() -> list[Metric]:
     return list(_METRICS.values())
 
@@ -143,7 +160,7 @@ def _find(name: str) -> Metric | None:
                 pattern = r"(-?[0-9]*\.?[0-9]+)".join(_PLACEHOLDER.split(spelling))
                 if match := re.fullmatch(pattern, name):
                     return entry.at(float(match[1]))
-    return None
+    return next((found for derive in _DERIVATIONS if (found := derive(name, _find))), None)
 
 
 def lookup(name: Any) -> Metric:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cutline.arrays import Array, Floats, Values
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
 from cutline.engines.study import Part, Study
 from cutline.formulas import family, lookup
 from cutline.formulas.calibration import MOST_BINS, bin_of
@@ -17,6 +17,7 @@ from cutline.inference.operating import tally_at, threshold_list
 from cutline.inference.results import stacked
 from cutline.inference.spread import cluster_inflation
 from cutline.inputs.settings import check_whole
+from cutline.inputs.tasks import BINARY
 from cutline.summaries.counts import Counts
 from cutline.summaries.ranking import rises
 from cutline.summaries.rows import BinaryRows
@@ -71,7 +72,7 @@ def _reliability(sample: BinarySample, bins: int, level: float) -> dict[str, Arr
                 for pair in zip(filled.tolist(), observed, strict=True)
             ]
         )
-    squared = as_counts(squares, everything[2]) if sample.rows.weights.sampled else None
+    squared = as_counts(squares, everything[2]) if sample.weights.sampled else None
     lower, upper = count_limits(precision, counts, squared, "wilson", level, wider)
     return {
         "bin_lower": filled / bins,
@@ -114,6 +115,7 @@ def _decomposition(sample: BinarySample) -> dict[str, Array]:
 
 
 def brier_decomposition(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
+    study.require_task("The Brier decomposition", BINARY)
     _require_probabilities(study, parts)
     return stacked(parts, study.each(_decomposition, parts))
 
@@ -121,7 +123,7 @@ def brier_decomposition(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
 def _net_benefit(sample: BinarySample, risks: Floats, level: float) -> dict[str, Array]:
     thresholds = (np.log(risks / (1 - risks)) if sample.rows.logits else risks).tolist()
     counts = tally_at(sample, thresholds).counts
-    squares = tally_at(sample.squared(), thresholds).counts if sample.rows.weights.sampled else None
+    squares = tally_at(sample.squared(), thresholds).counts if sample.weights.sampled else None
     benefit = family("net_benefit_{risk}")
     wider = (
         [
@@ -145,6 +147,7 @@ def _net_benefit(sample: BinarySample, risks: Floats, level: float) -> dict[str,
 
 @np.errstate(all="ignore")
 def net_benefit(study: Study, parts: Sequence[Part], at: Any) -> "pl.DataFrame":
+    study.require_task("Net benefit", BINARY)
     _require_probabilities(study, parts)
     risks = np.array(RISKS if at is None else threshold_list(at))
     for risk in (risks.min(), risks.max()):

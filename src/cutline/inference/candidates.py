@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.arrays import Array, Flags, Floats, Integers, Values
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
 from cutline.formulas import Metric, lookup
 from cutline.inference.goals import Goal
 from cutline.inference.operating import along
 from cutline.inference.promise import promised
+from cutline.inputs.rows import Weights
 from cutline.summaries.counts import Counts
 from cutline.summaries.ranking import rises
 
@@ -61,17 +62,18 @@ def candidates(sample: BinarySample, row_costs: dict[str, Floats]) -> tuple[Arra
         return own.tally().with_nothing_flagged().reversed().counts
 
     thresholds, counts = sample.tally().with_nothing_flagged().reversed()
-    mass, spent = sample.rows.weights.mass, None
+    mass, spent = sample.weights.mass, None
     if row_costs:
         totals = {
             cell: getattr(
-                descending(sample.reweighted(costs if mass is None else costs * mass)), cell
+                descending(sample.reweighted(Weights(costs if mass is None else costs * mass))),
+                cell,
             )
             for cell, costs in row_costs.items()
         }
         spent = Counts(*(totals.get(cell, np.zeros(len(thresholds))) for cell in Counts._fields))
     return thresholds, Candidates(
-        counts, descending(sample.squared()) if sample.rows.weights.sampled else None, spent
+        counts, descending(sample.squared()) if sample.weights.sampled else None, spent
     )
 
 

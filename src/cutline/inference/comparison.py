@@ -49,7 +49,7 @@ def holm(p_values: Sequence[float], untested: int = 0) -> Floats:
 
 
 def within_range(metric: Metric, limits: tuple[float, float]) -> tuple[float, float]:
-    widest = metric.range[1] - metric.range[0]
+    widest = 2.0 if metric.name == "brier" else metric.range[1] - metric.range[0]
     return max(limits[0], -widest), min(limits[1], widest)
 
 

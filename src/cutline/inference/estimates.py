@@ -1,15 +1,23 @@
 """Metrics as estimates with intervals, for any models and slices."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import groupby
+from operator import methodcaller
 from typing import Any
 
+from cutline.engines.classes import PredictedClass
 from cutline.engines.study import Part, Study
-from cutline.errors import warn
-from cutline.formulas import Metric, Reads, notes
+from cutline.errors import InputError, warn
+from cutline.formulas import Metric, Reads, lookup, notes
+from cutline.formulas.averages import class_weights
 from cutline.inference import selection
 from cutline.inference.intervals import intervals, method_for
 from cutline.inference.results import Estimate
+from cutline.inputs.rows import Weights
+from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
+from cutline.summaries.counts import Counts
 
 
 def estimates(
@@ -24,37 +32,124 @@ def estimates(
     for model, grouped in groupby(parts, key=lambda part: part.model):
         own = list(grouped)
         metrics = selection.defaults(study, model) if names is None else selection.named(names)
-        methods = [
-            None if interval is None else method_for(metric, interval, len(metrics) == 1)
-            for metric in metrics
-        ]
-        by_metric = [
-            _estimate(study, *pair, own, resamples) for pair in zip(metrics, methods, strict=True)
-        ]
+        by_metric = []
+        for metric in metrics:
+            caution = caution_about(study, metric, model)
+            values = study.each(methodcaller("value", metric), own)
+            samples = [study.sample(part) for part in own]
+            by_metric.append(
+                _with_intervals(
+                    study,
+                    metric,
+                    own,
+                    samples,
+                    values,
+                    caution,
+                    interval,
+                    resamples,
+                    len(metrics) == 1,
+                )
+            )
         found += (estimate for row in zip(*by_metric, strict=True) for estimate in row)
     return found
 
 
-def caution_about(study: Study, metric: Metric, model: str) -> str | None:
+def class_estimates(
+    study: Study, names: Any, part: Part, interval: str | None = "auto", resamples: int = 1_000
+) -> list[list[Estimate]]:
+    """For each class, its binary metrics against the rest. `n` is the class's own rows."""
+    study.require_task("A table by class", BINARY, MULTICLASS, MULTILABEL)
+    sample = study.sample(part)
+    if study.task == BINARY:
+        selection.require(study, lookup("tp"), [part.model])
+        sample = sample.as_classes()
+    usual = "precision recall f1" + " roc_auc" * (study.task != BINARY)
+    metrics = (
+        selection.usable(study, part.model, usual, True)
+        if names is None
+        else selection.named(names)
+    )
+    copies, by_metric = sample.weights.copies, []
+    sizes = (
+        sample.reweighted(Weights(copies, copies))
+        if sample.weights.sampled and not study.settings.repeated
+        else sample
+    ).support()
+    for metric in metrics:
+        if study.task == BINARY and metric.reads is not Reads.COUNTS:
+            raise InputError(
+                f"With two classes, {metric.name} is one number for both. Ask metrics() for it."
+            )
+        caution = caution_about(study, metric, part.model, per_class=True)
+        if metric.reads is Reads.COUNTS:
+            classes: list[Any] = [PredictedClass(sample, code) for code in range(sample.classes)]
+            values = metric(Counts(*sample.counts())).tolist()
+        else:
+            classes = sample.each_class(sample.column)
+            values = sample.each_class(partial(_value_of, classes, metric))
+        found = _with_intervals(
+            study,
+            metric,
+            [part] * len(classes),
+            classes,
+            values,
+            caution,
+            interval,
+            resamples,
+            len(metrics) == 1,
+        )
+        by_metric.append(
+            [
+                replace(estimate, n=round(n))
+                for estimate, n in zip(found, sizes.tolist(), strict=True)
+            ]
+        )
+    return [list(row) for row in zip(*by_metric, strict=True)]
+
+
+def _value_of(samples: Sequence[Any], metric: Metric, index: int) -> float:
+    return float(samples[index].value(metric))
+
+
+def caution_about(study: Study, metric: Metric, model: str, per_class: bool = False) -> str | None:
     """Refuse a metric that the model cannot have, and warn of one that would mislead."""
-    selection.require(study, metric, [model])
+    selection.require(study, metric, [model], per_class)
     prediction = study.dataset.predictions[model]
-    if prediction.kind != "labels" or metric.reads is Reads.COUNTS:
+    if prediction.kind != "labels" or metric.reads not in selection.OF_SCORES:
         return None
     warn(caution := notes.hard_labels(prediction.name))
     return caution
 
 
-def _estimate(
-    study: Study, metric: Metric, method: str | None, parts: Sequence[Part], resamples: int
+def _about_classes(study: Study, metric: Metric, sample: Any) -> str | None:
+    if metric.base is None or metric.average in ("micro", "samples"):
+        return None
+    if metric.reads is Reads.CLASS_COUNTS:
+        return notes.about_average(metric.base, sample.counts(), study.dataset.classes)
+    reweigh = class_weights(metric.average, sample.support())[1]
+    return notes.left_out(sample.each(metric.base, reweigh), study.dataset.classes)
+
+
+def _with_intervals(
+    study: Study,
+    metric: Metric,
+    parts: Sequence[Part],
+    samples: Sequence[Any],
+    values: Sequence[float],
+    caution: str | None,
+    interval: str | None,
+    resamples: int,
+    alone: bool,
 ) -> list[Estimate]:
-    caution = caution_about(study, metric, parts[0].model)
-    samples = [study.sample(part) for part in parts]
-    values = study.each(lambda sample: sample.value(metric), parts)
+    suited, views = samples[0].suited(metric)[0], [sample.suited(metric)[1] for sample in samples]
     limits: Sequence[tuple[Any, ...]] = [(None, None, None, None)] * len(parts)
-    if method is not None:
+    if interval is not None:
         limits = intervals(
-            metric, samples, values, method, study.settings.with_resamples(resamples)
+            suited,
+            views,
+            values,
+            method_for(suited, interval, alone),
+            study.settings.with_resamples(resamples),
         )
     return [
         Estimate(
@@ -63,11 +158,14 @@ def _estimate(
             value,
             lower,
             upper,
-            name,
-            sample.size(),
-            notes.about_value(metric, value) or caution or note,
+            method,
+            study.size(view),
+            notes.about_value(metric, value)
+            or caution
+            or _about_classes(study, suited, view)
+            or note,
         )
-        for part, sample, value, (lower, upper, name, note) in zip(
-            parts, samples, values, limits, strict=True
+        for part, view, value, (lower, upper, method, note) in zip(
+            parts, views, values, limits, strict=True
         )
     ]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutline.engines.memory import BinarySample
+from cutline.engines.sample import Sample
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric, Reads, lookup
@@ -47,15 +47,17 @@ class Ruling(NamedTuple):
     checks: tuple[Check, ...]
 
 
-def _large_enough(metric: Metric, sample: BinarySample) -> bool:
-    if sample.clustered and sample.clusters().max() + 1 < FEWEST_CLUSTERS:
+def _large_enough(metric: Metric, given: Sample) -> bool:
+    sample: Any
+    metric, sample = given.suited(metric)
+    if sample.clustered and sample.cluster_count() < FEWEST_CLUSTERS:
         return False
     if metric.share is not None:
         whole, squares = (metric.share(own.counts())[1] for own in (sample, sample.squared()))
         return bool(whole > 0 and whole**2 / squares >= FEWEST_OF_A_KIND - 1e-9)
     if metric.reads in (Reads.COUNTS, Reads.RANKING):
         return bool(sample.class_sizes().min() >= FEWEST_OF_A_KIND - 1e-9)
-    return sample.size() >= FEWEST_ROWS
+    return bool(sample.effective_size() >= FEWEST_ROWS - 1e-9)
 
 
 def _against_margin(
@@ -73,12 +75,21 @@ def _against_margin(
     sign = 1 if metric.direction == "higher" else -1
     broken = math.isfinite(baseline) and sign * candidate == -math.inf
     if broken or level is None:
-        return Check(*common, None, None, None, samples[0].size(), FAIL if broken else TOO_SMALL)
-    test = pairing(study, metric, models, slice).between(0, 1)
+        return Check(
+            *common, None, None, None, study.size(samples[0]), FAIL if broken else TOO_SMALL
+        )
+    paired = pairing(study, metric, models, slice)
+    test = paired.between(0, 1)
+    common = (
+        *common[:3],
+        paired.values[1],
+        paired.values[0],
+        test.difference,
+    )  # by fold, if there are folds
     limits = within_range(metric, test._replace(replicates=None).limits(level))
     worst, best = np.sort(np.multiply(limits, sign))
     verdict = FAIL if best < -margin else PASS if worst >= -margin else INCONCLUSIVE
-    return Check(*common, *limits, test.method, samples[0].size(), verdict)
+    return Check(*common, *limits, test.method, study.size(samples[0]), verdict)
 
 
 def _against_requirement(study: Study, requirement: Requirement, candidate: str) -> Check:

@@ -16,6 +16,7 @@ from cutline.inference.requirements import Requirement, requirements
 from cutline.inputs.columns import as_numbers
 from cutline.inputs.rows import missing_refusal
 from cutline.inputs.settings import check_choice
+from cutline.inputs.tasks import BINARY
 from cutline.summaries.counts import Counts
 
 
@@ -52,6 +53,7 @@ def _cost(study: Study, cell: str, given: Any) -> float | Floats:
 def goal(
     study: Study, maximize: Any, minimize: Any, require: Any, cost: Any, observed: bool
 ) -> Goal:
+    study.require_task("Choosing a threshold", BINARY)
     required = requirements(require)
     if required:
         count_metrics([requirement.metric.name for requirement in required])

@@ -10,18 +10,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cutline.arrays import Floats, Values
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
+from cutline.engines.sample import Sample
 from cutline.formulas import Metric, Reads
 from cutline.formulas.ranking import SLOPES
+from cutline.inference import class_influence
 from cutline.summaries.counts import Counts, cells, flag
 from cutline.summaries.influence import Response
 from cutline.summaries.ranking import Ranking
-from cutline.summaries.rows import BinaryRows, Binned, Means
+from cutline.summaries.terms import Means, combined
 
 
 class Influence(NamedTuple):
-    sample: BinarySample
-    of: Callable[[BinaryRows], Floats]
+    sample: Sample
+    of: Callable[[Any], Floats]
+    scale: float = 1.0  # about the size of the influences, where their powers could overflow
 
 
 def count_slopes(metric: Metric, counts: Counts) -> Values:
@@ -41,7 +44,7 @@ class _Nudged:
     def __init__(self, means: Means, key: Any = None, nudge: Values = 0) -> None:
         self._means, self._key, self._nudge = means, key, nudge
         self.read: dict[Any, Values] = {}
-        self.fixed = means.fixed
+        self.fixed, self.quantile = means.fixed, means.quantile
 
     def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:
         key = (term, *arguments)
@@ -49,7 +52,7 @@ class _Nudged:
         return self.read[key] + self._nudge if key == self._key else self.read[key]
 
 
-def _of_means(metric: Metric, sample: BinarySample) -> Influence:
+def _of_means(metric: Metric, sample: Sample) -> Influence:
     probe = _Nudged(sample)
     metric.formula(probe, *metric.arguments)
     slopes, centre = {}, 0.0
@@ -61,17 +64,19 @@ def _of_means(metric: Metric, sample: BinarySample) -> Influence:
         slopes[key] = np.imag(moved).reshape(np.shape(mean)) / step / sample.mass()
         centre += np.sum(slopes[key] * mean)
 
-    def of(rows: BinaryRows) -> Values:
-        total: Values = -centre
-        for (term, *arguments), slope in slopes.items():
-            values = term(rows, *arguments)
-            if isinstance(values, Binned):
-                total = total + slope[values.bin] * values.values
-            else:
-                total = total + (slope @ values if slope.ndim else slope * values)
-        return total
+    def of(rows: Any) -> Values:
+        return sum(
+            (
+                combined(term(rows, *arguments), slope)
+                for (term, *arguments), slope in slopes.items()
+            ),
+            -centre,
+        )
 
-    return Influence(sample, of)
+    if metric.reads is not Reads.VALUES:
+        return Influence(sample, of)
+    largest = np.abs(of(sample.rows.take(slice(0, 256)))).max()
+    return Influence(sample, of, float(np.ldexp(0.5, np.frexp(largest)[1])))
 
 
 class _Summed:
@@ -109,9 +114,20 @@ def by_cell(sample: BinarySample, slopes: Floats) -> Influence:
     )
 
 
-def influence(metric: Metric, sample: BinarySample) -> Influence:
+def _each_row(metric: Metric, sample: BinarySample) -> Values:
+    return _of_ranking(metric, sample).sample.rows.pred
+
+
+def influence(metric: Metric, sample: Any) -> Influence:
     if metric.reads is Reads.COUNTS:
         return by_cell(sample, count_slopes(metric, sample.counts()))
+    if metric.reads is Reads.CLASS_COUNTS:
+        return Influence(sample.labelled(), class_influence.of_counts(metric, sample))
+    if metric.reads is Reads.CLASS_RANKINGS:
+        return Influence(
+            sample.holding(class_influence.of_rankings(metric, sample, _each_row)),
+            lambda rows: rows.pred,
+        )
     return (
         _of_ranking(metric, sample) if metric.reads is Reads.RANKING else _of_means(metric, sample)
     )

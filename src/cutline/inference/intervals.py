@@ -2,23 +2,33 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutline.arrays import Values
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
+from cutline.engines.sample import Sample
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads, lookup
 from cutline.formulas.calibration import binned_gap
+from cutline.formulas.regression import AT_MOST_ONE, absolute_error
 from cutline.inference import resampling
+from cutline.inference.class_influence import ClassResponse, shares_of_classes
 from cutline.inference.distributions import critical
-from cutline.inference.influence import by_cell, influence, rank_response
+from cutline.inference.influence import Influence, by_cell, influence, rank_response
 from cutline.inference.proportions import evidence, mover, wilson
-from cutline.inference.spread import cluster_inflation, delong_variance, spread, unbiased
+from cutline.inference.spread import (
+    among_rows,
+    cluster_inflation,
+    delong_variance,
+    spread,
+    unbiased,
+)
 from cutline.inputs.settings import Settings, check_choice
 from cutline.summaries.counts import Counts
-from cutline.summaries.rows import BinaryRows, Binned
+from cutline.summaries.rows import BinaryRows
+from cutline.summaries.terms import Binned
 from cutline.text import say
 
 # Set so that every cell of the simulation study covers.
@@ -41,10 +51,8 @@ def methods_for(metric: Metric) -> list[str]:
         return ["mover", "bootstrap"]
     if metric.name in ("roc_auc", "gini"):
         return ["score", "delong", "bootstrap"]
-    return [
-        metric.interval or ("score" if metric.reads is Reads.RANKING else "influence"),
-        "bootstrap",
-    ]
+    ranks = metric.reads in (Reads.RANKING, Reads.CLASS_RANKINGS)
+    return [metric.interval or ("score" if ranks else "influence"), "bootstrap"]
 
 
 def method_for(metric: Metric, asked: str, strict: bool) -> str:
@@ -58,7 +66,7 @@ def method_for(metric: Metric, asked: str, strict: bool) -> str:
     return asked if asked in suited else suited[0]
 
 
-def inflation(metric: Metric, sample: BinarySample, level: float) -> float:
+def inflation(metric: Metric, sample: Any, level: float) -> float:
     """How many times wider this metric's interval is for clustering."""
     if not sample.clustered:
         return 1.0
@@ -90,12 +98,10 @@ def count_limits(
     return (lower * counts.total, upper * counts.total) if metric.counted else (lower, upper)
 
 
-def _of_counts(
-    metric: Metric, samples: Sequence[BinarySample], method: str, level: float
-) -> list[Interval]:
+def _of_counts(metric: Metric, samples: Sequence[Any], method: str, level: float) -> list[Interval]:
     counts = Counts(*np.transpose([sample.counts() for sample in samples]))
     squares = None
-    if samples[0].rows.weights.sampled:
+    if samples[0].weights.sampled:
         squares = Counts(*np.transpose([sample.squared().counts() for sample in samples]))
     wider = np.array([inflation(metric, sample, level) for sample in samples])
     lower, upper = count_limits(metric, counts, squares, method, level, wider)
@@ -117,29 +123,53 @@ def _span(metric: Metric) -> tuple[float, float]:
     return (0.0, limit) if "mcclish" not in metric.name else ((1 - limit) / (2 - limit), 1.0)
 
 
-def _score(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
+def _cautious(metric: Metric, sizes: Values, totals: Values) -> Values:
+    """A generous variance, over θ(1 − θ), from the effective rows and the weight of each class."""
+    positives, negatives = sizes
+    if metric.name != "average_precision":
+        return _CAUTION * (
+            1 / positives + 1 / (negatives * (metric.arguments[0] if metric.arguments else 1))
+        )
+    # A negative that outweighs the positives, and is not yet seen among them, lowers precision.
+    heavier = np.fmax(totals[1] / negatives / (totals[0] / positives), 1.0)
+    return (2 * heavier - 1) / positives
+
+
+def _rank_evidence(metric: Metric, sample: Any) -> tuple[float, float, float]:
+    """The influence variance, the cautious one, and the most rows that could be out of order."""
+    if metric.base is None:
+        sizes = sample.class_sizes()
+        return (
+            _rank_variance(metric, sample),
+            _cautious(metric, sizes, sample.counts(-math.inf)[:2]),
+            min(sizes),
+        )
+    totals, squares = (
+        np.array([own.support(), own.mass() - own.support()]) for own in (sample, sample.squared())
+    )
+    if metric.average == "micro":
+        totals, squares, shares = totals.sum(axis=1), squares.sum(axis=1), np.ones(())
+    else:
+        shares = shares_of_classes(metric, sample)
+    cautious = np.nansum(
+        shares**2 * np.where(shares > 0, _cautious(metric.base, totals**2 / squares, totals), 0)
+    )
+    return among_rows(influence(metric, sample)).variance, cautious, sample.effective_size() / 2
+
+
+def _score(metric: Metric, sample: Any, value: float, settings: Settings) -> Interval:
     """Wilson's interval on an effective number of rows, found from the influence variance.
 
     That variance is too small when few rows are out of order, so it counts for as many such rows
     as were seen, beside `_PRIOR_ROWS` at a cautious variance.
     """
-    low, high = _span(metric)
+    low, high = _span(metric.base or metric)
     share = min(max((value - low) / (high - low), 0.0), 1.0)
-    positives, negatives = sample.class_sizes()
-    if metric.name == "average_precision":
-        # A negative that outweighs the positives, and is not yet seen among them, lowers precision.
-        totals = sample.counts(-math.inf)
-        heavier = totals.fp / negatives / (totals.tp / positives) if negatives else 1.0
-        cautious = max(heavier, 1.0) / positives
-    else:
-        looked_at = negatives * (metric.arguments[0] if metric.arguments else 1)
-        cautious = _CAUTION * (1 / positives + 1 / looked_at)
-    per_row = cautious
-    variance = _rank_variance(metric, sample) / (high - low) ** 2
+    variance, per_row, most = _rank_evidence(metric, sample)
     if 0 < share < 1 and variance >= 0:
-        observed = variance / (share * (1 - share))
-        seen = min(min(share, 1 - share) / max(observed, 1e-300), positives, negatives)
-        per_row = (seen * observed + _PRIOR_ROWS * cautious) / (seen + _PRIOR_ROWS)
+        observed = variance / (high - low) ** 2 / (share * (1 - share))
+        seen = min(min(share, 1 - share) / max(observed, 1e-300), most)
+        per_row = (seen * observed + _PRIOR_ROWS * per_row) / (seen + _PRIOR_ROWS)
     z = critical(settings.level) * inflation(metric, sample, settings.level)
     lower, upper = wilson(share / per_row, (1 - share) / per_row, z)
     return Interval(low + (high - low) * lower, low + (high - low) * upper, "score")
@@ -147,7 +177,7 @@ def _score(metric: Metric, sample: BinarySample, value: float, settings: Setting
 
 def _delong(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
     variance = (
-        delong_variance(influence(metric, sample))[0]
+        delong_variance(sample, influence(metric, sample))[0]
         if sample.clustered
         else _rank_variance(metric, sample)
     )
@@ -186,7 +216,7 @@ def _binned_variance(rows: BinaryRows, bins: int) -> Binned:
 def _bias_aware(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
     """Noise alone gives each bin a gap, so the lower limit first takes off what noise would add."""
     bins = int(metric.arguments[0]) if metric.arguments else 10
-    rows = sample.mass() ** 2 / sample.squared().mass()
+    rows = sample.effective_size()
     gaps, variances = (
         sample.mean(binned_gap, bins),
         sample.squared().mean(_binned_variance, bins) / rows,
@@ -197,24 +227,54 @@ def _bias_aware(metric: Metric, sample: BinarySample, value: float, settings: Se
     return Interval(value - noise - reach, value + reach, "bias_aware")
 
 
-def _influence(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
+def unseen_class_errors(metric: Metric, sample: Any) -> Values:
+    return ClassResponse(metric, sample.counts()).unseen(sample.squared().mass() / sample.mass())
+
+
+def _influence(metric: Metric, sample: Any, value: float, settings: Settings) -> Interval:
     """A score-type interval: the variance grows toward the side to which influences are skewed."""
-    found = spread(influence(metric, sample))
-    if not found.variance > (1e-13 * value) ** 2 / found.units:
+    own, wider = influence(metric, sample), 1.0
+    if metric.reads is Reads.CLASS_COUNTS:
+        found = among_rows(own).with_unseen(unseen_class_errors(metric, sample))
+        wider = inflation(metric, sample, settings.level)
+    else:
+        found = spread(own)
+    if not found.variance > (1e-13 * value / own.scale) ** 2 / found.units:
         # No row differed, but a share of unseen rows could lie anywhere in the range.
         unseen = wilson(0.0, found.units, critical(settings.level))[1]
         lower, upper = (value + unseen * (bound - value) for bound in metric.range)
         return Interval(lower, upper, "influence")
-    t = critical(settings.level, found.freedom * _SEEN_TAILS)
-    shift = t * t * found.cubes / found.squares / 2
+    t = critical(settings.level, found.freedom * _SEEN_TAILS) * wider
+    if metric.range == AT_MOST_ONE or metric.name == "concordance":  # 1 minus a ratio of losses
+        factor = np.exp(t * math.sqrt(found.variance) * own.scale / (1 - value))
+        return Interval(1 - (1 - value) * factor, 1 - (1 - value) / factor, "influence")
+    shift = t * t * found.cubes / found.squares / 2 * (metric.name != "bias")
     reach = math.sqrt(t * t * found.variance + shift * shift)
-    return Interval(value + shift - reach, value + shift + reach, "influence")
+    return Interval(
+        value + (shift - reach) * own.scale, value + (shift + reach) * own.scale, "influence"
+    )
+
+
+def _order_statistic(metric: Metric, sample: Sample, value: float, settings: Settings) -> Interval:
+    """Woodruff's: the interval for the share of errors below the median, read off their quantiles."""
+    rows, z = sample.effective_size(), critical(settings.level)
+    if sample.clustered:
+        z *= cluster_inflation(
+            Influence(sample, lambda own: np.sign(absolute_error(own) - value)),
+            None,
+            settings.level,
+        )
+    reach = z / 2 / math.sqrt(rows) + 0.5 / rows
+    if reach >= 0.5:
+        return Interval(0.0, math.inf, "order_statistic")
+    lower, upper = (sample.quantile(absolute_error, 0.5 + side * reach) for side in (-1, 1))
+    return Interval(lower, upper, "order_statistic")
 
 
 def _wald(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
     """From the likelihood; under weights or clusters, the wider of that and the sandwich's."""
     assert metric.model_variance is not None
-    rows = sample.mass() ** 2 / sample.squared().mass()
+    rows = sample.effective_size()
     reach = critical(settings.level) * np.sqrt(metric.model_variance(sample) / rows)
     if not sample.plain():
         found = spread(influence(metric, sample))
@@ -236,20 +296,22 @@ def _bootstrap(metric: Metric, sample: BinarySample, value: float, settings: Set
     return Interval(lower, upper, "bootstrap", note if undefined else None)
 
 
-_ONE_BY_ONE: dict[str, Callable[[Metric, BinarySample, float, Settings], Interval]] = {
+_ONE_BY_ONE: dict[str, Callable[[Metric, Any, float, Settings], Interval]] = {
     "score": _score,
     "delong": _delong,
     "kolmogorov": _kolmogorov,
     "bias_aware": _bias_aware,
     "influence": _influence,
     "wald": _wald,
+    "order_statistic": _order_statistic,
+    "lower_bound": lambda metric, sample, value, settings: Interval(value, math.inf, "lower_bound"),
     "bootstrap": _bootstrap,
 }
 
 
 def intervals(
     metric: Metric,
-    samples: Sequence[BinarySample],
+    samples: Sequence[Any],
     values: Sequence[float],
     method: str,
     settings: Settings,

@@ -1,21 +1,24 @@
-"""What happens at each threshold: the threshold table, the curves and the predicted labels."""
+"""What happens at each threshold: the threshold table and the curves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cutline import parallel
 from cutline.arrays import Array
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
 from cutline.inference import selection
-from cutline.inference.results import frame_by_part, joined
+from cutline.inference.results import class_names, frame_by_part, joined
 from cutline.inputs.predictions import check_threshold
 from cutline.inputs.settings import check_choice
-from cutline.summaries.counts import Counts, flag
+from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
+from cutline.summaries.counts import Counts
 from cutline.summaries.ranking import Tally
 
 if TYPE_CHECKING:
@@ -80,68 +83,53 @@ def along(counts: Counts, metrics: Sequence[Metric], whole: bool = False) -> dic
     return columns
 
 
+def _tallies(
+    study: Study, parts: Sequence[Part], tally: Callable[[BinarySample], Tally]
+) -> list[Tally]:
+    """One for each part, or for each part and class where there are several classes or labels."""
+    study.require_task("A threshold", BINARY, MULTICLASS, MULTILABEL)
+    if study.task == BINARY:
+        return study.each(tally, parts)
+    selection.require(study, lookup("roc_auc"), {part.model for part in parts}, per_class=True)
+
+    def by_class(sample: Any) -> list[Tally]:
+        return list(sample.each_class(lambda code: tally(sample.column(code))))
+
+    return [own for part in parts for own in by_class(study.sample(part))]
+
+
 def _table(
     study: Study, parts: Sequence[Part], tallies: Sequence[Tally], metrics: Sequence[Metric]
 ) -> "pl.DataFrame":
     counts = Counts(
         *(joined(cell) for cell in zip(*(tally.counts for tally in tallies), strict=True))
     )
-    thresholds = np.concatenate([tally.thresholds for tally in tallies])
-    columns = along(counts, metrics, whole=not study.dataset.weights.sampled)
-    lengths = [len(tally.thresholds) for tally in tallies]
-    return frame_by_part(parts, lengths, {"threshold": thresholds, **columns})
+    columns: dict[str, Any] = {"threshold": np.concatenate([tally.thresholds for tally in tallies])}
+    columns |= along(counts, metrics, whole=not study.dataset.weights.sampled)
+    lengths = np.reshape([len(tally.thresholds) for tally in tallies], (len(parts), -1))
+    if study.task != BINARY:
+        codes = np.repeat(np.tile(np.arange(lengths.shape[1]), len(parts)), lengths.ravel())
+        columns = {"class": class_names(study).gather(codes), **columns}
+    return frame_by_part(parts, lengths.sum(axis=1).tolist(), columns)
 
 
 def threshold_table(study: Study, parts: Sequence[Part], at: Any, names: Any) -> "pl.DataFrame":
     asked = count_metrics(TABLE_METRICS if names is None else names)
     metrics = selection.named([*Counts._fields, *(metric.name for metric in asked)])
-    if at is None:
-        return _table(study, parts, study.each(BinarySample.tally, parts), metrics)
-    thresholds = threshold_list(at)
-    return _table(
-        study, parts, study.each(lambda sample: tally_at(sample, thresholds), parts), metrics
+    tally = (
+        methodcaller("tally") if at is None else partial(tally_at, thresholds=threshold_list(at))
     )
+    return _table(study, parts, _tallies(study, parts, tally), metrics)
 
 
 def curve(study: Study, parts: Sequence[Part], kind: str) -> "pl.DataFrame":
     check_choice("kind", kind, CURVES)
+    tallies = _tallies(study, parts, methodcaller("tally"))
     for model in dict.fromkeys(part.model for part in parts):
         if (prediction := study.dataset.predictions[model]).kind == "labels":
             warn(notes.hard_labels(prediction.name))
-    tallies = study.each(BinarySample.tally, parts)
     if kind not in ("pr", "lift"):  # with nothing flagged, precision has no value
         tallies = [tally.with_nothing_flagged() for tally in tallies]
     return _table(
         study, parts, [tally.reversed() for tally in tallies], selection.named(CURVES[kind])
     )
-
-
-def class_names(study: Study) -> "pl.Series":
-    """The classes as a column, in the type they came in where they share one."""
-    import polars as pl
-
-    classes = study.dataset.classes
-    if len({type(label) for label in classes}) == 1 and isinstance(classes[0], int | float | str):
-        return pl.Series(classes, strict=False)
-    return pl.Series([f"not {classes[1]}" if label is None else str(label) for label in classes])
-
-
-def predictions(study: Study, parts: Sequence[Part], at: Any) -> "pl.DataFrame":
-    import polars as pl
-
-    data, names, tables = study.dataset, class_names(study), []
-    rows = np.arange(len(data.truth)) if data.positions is None else data.positions
-    for part in parts:
-        prediction = data.predictions[part.model]
-        if at is None:
-            selection.require(study, lookup("tp"), [part.model])
-        for threshold in threshold_list(prediction.threshold if at is None else at):
-            columns = {
-                "row": rows,
-                "truth": names.gather(data.truth.view(np.uint8)),
-                "score": prediction.values.astype(np.float64),
-                "threshold": np.full(len(rows), threshold, np.float64),
-                "predicted": names.gather(flag(prediction.values, threshold).view(np.uint8)),
-            }
-            tables.append(frame_by_part([part], [len(rows)], columns).drop("slice"))
-    return pl.concat(tables)

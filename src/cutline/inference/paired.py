@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutline.arrays import Floats, Values
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
+from cutline.engines.sample import Sample
 from cutline.formulas import Metric, Reads
 from cutline.inference import resampling
 from cutline.inference.distributions import critical, two_sided_p
 from cutline.inference.influence import Influence, count_slopes, influence
-from cutline.inference.intervals import intervals, methods_for
+from cutline.inference.intervals import intervals, methods_for, unseen_class_errors
 from cutline.inference.proportions import typical_weights
 from cutline.inference.spread import among_rows, delong_variance, spread
 from cutline.inputs.settings import Settings
@@ -22,6 +23,12 @@ from cutline.summaries.rows import BinaryRows
 # With fewer units than these in the rarer class, DeLong's statistic is not yet normal.
 _NORMAL_FROM_ROWS, _NORMAL_FROM_CLUSTERS = 10, 20
 # The true classes whose rows these metrics count as right or wrong, as McNemar's test needs.
+_NO_DERIVATIVE = (
+    "kolmogorov",
+    "order_statistic",
+    "lower_bound",
+    "bootstrap",
+)  # maxima and quantiles
 _MCNEMAR = {
     "accuracy": (0, 1),
     "recall": (1,),
@@ -58,35 +65,69 @@ class Paired(NamedTuple):
         return two_sided_p(self.difference / self.error, self.freedom)
 
 
+def fold_means(metric: Metric, samples: Sequence[Sample]) -> Floats | None:
+    """Values of shape (models, folds), or None unless there are several folds, each with a value."""
+    if len(samples[0].folds()) < 2:
+        return None
+    values = np.array(
+        [[fold.value(metric) for fold in sample.folds().values()] for sample in samples]
+    )
+    return values if np.isfinite(values).all() else None
+
+
+def resampled_t(by_fold: Floats, sample: Sample, settings: Settings) -> Paired:
+    """Nadeau and Bengio's correction: splits share training rows, so more of them help only so far."""
+    ratio = settings.test_to_train
+    if ratio is None:
+        # A cluster that is in several folds is a row of repeated splits.
+        units = Sample.cluster_count if sample.clustered else Sample.size
+        tested = np.mean([units(fold) for fold in sample.folds().values()])
+        ratio = min(float(tested / max(units(sample) - tested, 1)), 1.0)
+    error = math.sqrt((1 / len(by_fold) + ratio) * by_fold.var(ddof=1))
+    return Paired(float(by_fold.mean()), error, len(by_fold) - 1, "resampled_t")
+
+
 class Pairing:
     """Several models on one set of rows. Each model's influence is found once."""
 
     def __init__(
-        self,
-        metric: Metric,
-        samples: Sequence[BinarySample],
-        settings: Settings,
-        bootstrap: bool = False,
+        self, metric: Metric, samples: Sequence[Any], settings: Settings, bootstrap: bool = False
     ) -> None:
-        self._metric, self._samples, self._settings = metric, samples, settings
-        self.values = [sample.value(metric) for sample in samples]
+        self._by_fold = None if bootstrap else fold_means(metric, samples)
+        self._given, self._settings = samples, settings
+        self._metric, self._samples = (
+            samples[0].suited(metric)[0],
+            [sample.suited(metric)[1] for sample in samples],
+        )
+        self._pooled = [sample.value(metric) for sample in samples]
+        self.values = self._pooled if self._by_fold is None else self._by_fold.mean(axis=1).tolist()
         self._influences: dict[int, Influence] = {}
-        self._replicates = None
-        if bootstrap or metric.interval == "kolmogorov":  # a maximum has no derivative
-            with np.errstate(all="ignore"):
-                self._replicates = resampling.by_rows(
-                    metric, samples, settings.resamples, settings.seed
-                )
+        self._resampled = bootstrap or self._metric.interval in _NO_DERIVATIVE
+        self._drawn: Floats | None = None
 
     def between(self, first: int, second: int) -> Paired:
         difference = self.values[first] - self.values[second]
         if not math.isfinite(difference):
             return Paired(difference, math.nan, math.inf, "none")
         with np.errstate(all="ignore"):
+            if self._by_fold is not None:
+                found = resampled_t(
+                    self._by_fold[first] - self._by_fold[second], self._given[0], self._settings
+                )
+                if found.error > 1e-12 * abs(difference):
+                    return found
             found = self._test(first, second, difference)
             if not found.error > 0 and not self._truly_alike(first, second):
                 found = self._unpaired(first, second, difference)
         return found._replace(method=found.method + "_clustered" * self._samples[0].clustered)
+
+    @property
+    def _replicates(self) -> Floats | None:
+        if self._resampled and self._drawn is None:
+            self._drawn = resampling.by_rows(
+                self._metric, self._samples, self._settings.resamples, self._settings.seed
+            )
+        return self._drawn
 
     def _influence(self, index: int) -> Influence:
         if index not in self._influences:
@@ -108,14 +149,21 @@ class Pairing:
             )
         pair = self._influence(first), self._influence(second)
         if "delong" in methods_for(metric):
-            variance, units = delong_variance(*pair)
+            variance, units = delong_variance(sample, *pair)
             normal = units >= (_NORMAL_FROM_CLUSTERS if sample.clustered else _NORMAL_FROM_ROWS)
             return Paired(
                 difference, math.sqrt(variance), math.inf if normal else units - 1, "delong"
             )
         found = spread(*pair)
+        if metric.reads is Reads.CLASS_COUNTS:
+            found = found.with_unseen(unseen_class_errors(metric, sample))
         if metric.reads is not Reads.COUNTS:
-            return Paired(difference, math.sqrt(found.variance), found.freedom, "paired_influence")
+            return Paired(
+                difference,
+                math.sqrt(found.variance) * pair[0].scale,
+                found.freedom,
+                "paired_influence",
+            )
         error = math.sqrt(found.variance + self._unseen_disagreement(first, second))
         if metric.name in _MCNEMAR and sample.plain():
             exact = _mcnemar(sample, self._samples[second], _MCNEMAR[metric.name])
@@ -144,7 +192,7 @@ class Pairing:
     def _unpaired(self, first: int, second: int, difference: float) -> Paired:
         """Where pairing shows no variation at all, fall back on each model's own interval."""
         samples, values = zip(
-            *((self._samples[i], self.values[i]) for i in (first, second)), strict=True
+            *((self._samples[i], self._pooled[i]) for i in (first, second)), strict=True
         )
         own = intervals(self._metric, samples, values, methods_for(self._metric)[0], self._settings)
         reaches = (

@@ -9,14 +9,13 @@ import numpy as np
 
 from cutline import parallel
 from cutline.arrays import Array, Floats, Values
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
+from cutline.engines.sample import Sample
 from cutline.formulas import Metric, Reads
+from cutline.inference.reweighing import Statistic, StepsAsRanking, under_weights
 from cutline.progress import progress
-from cutline.summaries.counts import Counts, cells, flag
-from cutline.summaries.ranking import Steps, rises, steps_of
-from cutline.summaries.rows import BinaryRows, Binned, weighted_total
-
-Statistic = Callable[[Array], Values]  # from draws of shape (resamples, units) to a value for each
+from cutline.summaries.counts import Counts
+from cutline.summaries.ranking import Steps, rises
 
 _TABLE_WIDTH, _LARGEST_TABULATED = 1 << 16, 24
 _FEW_ROWS, _FEW_UNITS = 200, 16
@@ -77,75 +76,14 @@ def resample(
         return np.concatenate(parallel.each(run, range(len(batches))), axis=-1)
 
 
-class _ResampledRanking:
-    def __init__(self, steps: Steps) -> None:
-        self._steps, self.positives, self.negatives = (
-            steps,
-            steps.positives[:, 0],
-            steps.negatives[:, 0],
-        )
-
-    def sum(self, term: Callable[..., Floats], *arguments: float) -> Values:
-        return self._steps.over_positives(term(self._steps, *arguments))
-
-    def max(self, term: Callable[[Steps], Floats]) -> Values:
-        return term(self._steps).max(-1, initial=0.0)
-
-
-class _ResampledMeans:
-    def __init__(self, rows: BinaryRows, mass: Floats, terms: dict[Any, Any]) -> None:
-        self._rows, self._mass, self._total, self._terms = rows, mass, mass.sum(axis=1), terms
-
-    def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:
-        if any(isinstance(argument, np.ndarray) for argument in arguments):
-            values = term(self._rows, *arguments)
-        elif (values := self._terms.get((term, *arguments))) is None:
-            values = term(self._rows, *arguments)
-            values = self._terms[term, *arguments] = (
-                values if isinstance(values, Binned) else values[..., None, :]
-            )
-        return weighted_total(values, self._mass) / self._total
-
-    def fixed(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        return function(self, *arguments)
-
-
-def _under_row_masses(metric: Metric, sample: BinarySample) -> Statistic:
-    rows = sample.rows
-    if metric.reads is Reads.COUNTS:
-        members = (
-            cells(rows.truth, flag(rows.pred, sample.threshold)) == np.arange(4)[:, None]
-        ).astype(np.float64)
-
-        def of_counts(mass: Floats) -> Values:
-            drawn = np.einsum("ci,bi->cb", members, mass)
-            return metric(Counts(*(drawn * (sample.mass() / drawn.sum(axis=0)))))
-
-        return of_counts
-    if metric.reads is Reads.RANKING:
-        order = sample.order()
-        positive, ends = rows.truth[order.rows], np.flatnonzero(order.last)
-
-        def of_ranking(mass: Floats) -> Values:
-            ordered = mass.take(order.rows, axis=1)
-            tp, fp = (
-                (ordered * side).cumsum(axis=1).take(ends, axis=1) for side in (positive, ~positive)
-            )
-            return metric(_ResampledRanking(steps_of(tp, fp, (0, 0), tp[:, -1:], fp[:, -1:])))
-
-        return of_ranking
-    terms: dict[Any, Any] = {}
-    return lambda mass: metric(_ResampledMeans(rows, mass, terms))
-
-
-def by_rows(metric: Metric, samples: Sequence[BinarySample], resamples: int, seed: int) -> Floats:
+def by_rows(metric: Metric, samples: Sequence[Sample], resamples: int, seed: int) -> Floats:
     """Values of shape (samples, resamples), for several models under the same draws."""
-    statistics = [_under_row_masses(metric, sample) for sample in samples]
+    statistics = [under_weights(metric, sample) for sample in samples]
     first = samples[0]
-    weights, rows = first.rows.weights, len(first.rows.truth)
+    weights, rows = first.weights, first.length
     if first.clustered:
         clusters, weight = first.clusters(), weights.mass
-        sizes = np.ones(int(clusters.max()) + 1)
+        sizes = np.ones(first.cluster_count())
     else:
         clusters, weight = None, weights.each() if weights.sampled else None
         sizes = np.ones(rows) if weights.copies is None else weights.copies
@@ -165,6 +103,11 @@ def _by_steps(metric: Metric, sample: BinarySample, resamples: int, seed: int) -
     at = np.flatnonzero(gained)
     tied, steps = lost[at], len(at)
     gaps = np.append(fp[at] - tied, fp[-1]) - np.append(0, fp[at])
+    gained = gained[at]
+    if metric.name != "average_precision":  # only it tells apart positives with no negative between
+        opens = (gaps[:-1] > 0) | (tied > 0) | np.append(True, tied[:-1] > 0)
+        gained, tied = np.add.reduceat(gained, np.flatnonzero(opens)), tied[opens]
+        gaps, steps = gaps[np.append(opens, True)], len(gained)
     any_tied = bool(tied.any())
 
     def statistic(draws: Floats) -> Values:
@@ -177,18 +120,16 @@ def _by_steps(metric: Metric, sample: BinarySample, resamples: int, seed: int) -
             above = at_or_above - draws[:, 2 * steps + 1 :]
         found = drawn.cumsum(axis=1)
         return metric(
-            _ResampledRanking(
-                Steps(drawn, found, at_or_above, above, found[:, -1:], running[:, -1:])
-            )
+            StepsAsRanking(Steps(drawn, found, at_or_above, above, found[:, -1:], running[:, -1:]))
         )
 
     return resample(
-        statistic, np.concatenate([gained[at], gaps, tied[: steps * any_tied]]), resamples, seed
+        statistic, np.concatenate([gained, gaps, tied[: steps * any_tied]]), resamples, seed
     )
 
 
-def replicates(metric: Metric, sample: BinarySample, resamples: int, seed: int) -> Values:
-    if not sample.clustered and not sample.rows.weights.sampled:
+def replicates(metric: Metric, sample: Any, resamples: int, seed: int) -> Values:
+    if not sample.clustered and not sample.weights.sampled:
         if metric.reads is Reads.COUNTS:
             return resample(
                 lambda draws: metric(Counts(*draws.T)), np.array(sample.counts()), resamples, seed

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cutline.arrays import Array
-from cutline.engines.study import Part
+from cutline.engines.study import Part, Study
 
 if TYPE_CHECKING:
     import polars as pl
@@ -72,3 +72,13 @@ def stacked(parts: Sequence[Part], tables: Sequence[Mapping[str, Array]]) -> "pl
     """One table from each part's own columns."""
     columns = {name: joined([table[name] for table in tables]) for name in tables[0]}
     return frame_by_part(parts, [len(next(iter(table.values()))) for table in tables], columns)
+
+
+def class_names(study: Study) -> "pl.Series":
+    """The classes as a column, in the type they came in where they share one."""
+    import polars as pl
+
+    classes = study.dataset.classes
+    if len({type(label) for label in classes}) == 1 and isinstance(classes[0], int | float | str):
+        return pl.Series(classes, strict=False)
+    return pl.Series([f"not {classes[1]}" if label is None else str(label) for label in classes])

@@ -6,55 +6,106 @@ from typing import Any
 from cutline.engines.study import Study
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads, lookup
-from cutline.inputs.predictions import Prediction
+from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
 
 DEFAULTS = {
-    "binary": (
+    BINARY: (
         "accuracy precision recall fall_out specificity f1 mcc roc_auc average_precision log_loss"
         " brier"
     ),
+    MULTICLASS: (
+        "accuracy balanced_accuracy f1_macro f1_weighted mcc kappa roc_auc_macro log_loss brier"
+    ),
+    MULTILABEL: "accuracy hamming_loss f1_macro f1_micro roc_auc_macro average_precision_macro",
+    REGRESSION: "mae rmse r2 bias median_error",
 }
+OF_LABELS = (Reads.COUNTS, Reads.CLASS_COUNTS, Reads.LABELS)
+OF_SCORES = (Reads.RANKING, Reads.CLASS_RANKINGS, Reads.SCORES, Reads.PROBABILITIES)
+MOST_RANKED_BY_DEFAULT = 100  # classes, each of which takes a sort
 
 
 def named(names: Any) -> list[Metric]:
     """The metrics for one name or several, each once."""
-    several = isinstance(names, Iterable) and not isinstance(names, str)
-    found = {metric.name: metric for metric in map(lookup, names if several else [names])}
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return [lookup(names)]
+    found = {metric.name: metric for metric in map(lookup, names)}
     if not found:
         raise InputError("No metric was named. Name at least one, or leave the argument out.")
     return list(found.values())
 
 
-def obstacle(metric: Metric, prediction: Prediction) -> str | None:
+def _wrong_task(metric: Metric, task: str) -> str:
+    if task in (MULTICLASS, MULTILABEL) and metric.reads in (Reads.COUNTS, Reads.RANKING):
+        name = metric.name
+        return (
+            f"{name} has a value for each class. Name an average, such as {name}_macro or"
+            f" {name}_weighted, or use per_class()."
+        )
+    fix = "If that is wrong, pass task= (--task)."
+    return f"{metric.name} is for {' and '.join(metric.tasks)} tasks, and this one is {task}. {fix}"
+
+
+def obstacle(study: Study, metric: Metric, model: str, per_class: bool = False) -> str | None:
     """Why this model cannot have this metric, if it cannot."""
-    if metric.reads is Reads.COUNTS and prediction.threshold is None:
+    prediction = study.dataset.predictions[model]
+    if (BINARY if per_class else study.task) not in metric.tasks:
+        return _wrong_task(metric, study.task)
+    if metric.reads in OF_LABELS and prediction.threshold is None and study.task != MULTICLASS:
         return (
             f"{metric.name} needs a threshold, and there is no default for {prediction.name}, whose"
             " scores are not probabilities. Pass threshold= (--threshold); thresholds() shows them"
             " all."
         )
+    if metric.reads in OF_SCORES and study.task == MULTICLASS and prediction.kind == "labels":
+        return (
+            f"{metric.name} needs a score for each class, but {prediction.name} holds predicted"
+            " labels."
+        )
     if metric.reads is Reads.PROBABILITIES and prediction.improbable:
         return f"{metric.name} needs probabilities. {prediction.improbable}"
+    if (
+        metric.name.startswith("kappa_")
+        and metric.reads is Reads.LABELS
+        and not study.dataset.ordered
+    ):
+        return (
+            f"{metric.name} needs the classes' order, which their names do not give. Pass classes="
+            " (--classes) from lowest to highest."
+        )
     return None
 
 
-def require(study: Study, metric: Metric, models: Iterable[str]) -> None:
+def require(study: Study, metric: Metric, models: Iterable[str], per_class: bool = False) -> None:
     for model in models:
-        if reason := obstacle(metric, study.dataset.predictions[model]):
+        if reason := obstacle(study, metric, model, per_class):
             raise InputError(reason)
 
 
-def defaults(study: Study, model: str) -> list[Metric]:
-    prediction = study.dataset.predictions[model]
+def usable(study: Study, model: str, names: str, per_class: bool = False) -> list[Metric]:
+    """Those of these metrics that suit the model, and are quick."""
+    skipped: tuple[Reads, ...] = ()
+    if study.dataset.predictions[model].kind == "labels":
+        skipped = OF_SCORES
+    elif len(study.dataset.classes) > MOST_RANKED_BY_DEFAULT:
+        skipped = (Reads.RANKING, Reads.CLASS_RANKINGS)
     return [
         metric
-        for metric in named(DEFAULTS[study.dataset.task].split())
-        if not obstacle(metric, prediction)
-        and (prediction.kind != "labels" or metric.reads is Reads.COUNTS)
+        for metric in named(names.split())
+        if metric.reads not in skipped and not obstacle(study, metric, model, per_class)
     ]
+
+
+def defaults(study: Study, model: str) -> list[Metric]:
+    found = usable(study, model, DEFAULTS[study.task])
+    return found or [lookup("roc_auc_macro")]
 
 
 def headline(study: Study, models: Iterable[str]) -> Metric:
     """The metric that models are compared on when none is named."""
-    scored = all(study.dataset.predictions[model].kind != "labels" for model in models)
-    return lookup("roc_auc" if scored else "accuracy")
+    if study.task == BINARY:
+        scored = all(study.dataset.predictions[model].kind != "labels" for model in models)
+        return lookup("roc_auc" if scored else "accuracy")
+    if study.task == MULTILABEL:
+        cut = all(study.dataset.predictions[model].threshold is not None for model in models)
+        return lookup("f1_macro" if cut else "roc_auc_macro")
+    return lookup("rmse" if study.task == REGRESSION else "accuracy")

@@ -6,14 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.arrays import Floats, Values, inner
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
+from cutline.engines.sample import Sample
 from cutline.inference.distributions import critical
 from cutline.inference.influence import Influence
 from cutline.summaries.rows import BinaryRows
 
+_HEAVIEST_TAILS = 6.0  # the fewest degrees of freedom that a sample's tails can bring about
+
 
 class Spread(NamedTuple):
-    """Sums of powers of the independent units' weighted influences."""
+    """Sums of powers of the independent units' weighted influences, in units of their scale."""
 
     squares: float
     cubes: float
@@ -33,14 +36,23 @@ class Spread(NamedTuple):
     def freedom(self) -> float:
         """Satterthwaite's degrees of freedom for the variance: few when tails are heavy."""
         excess = 1 / self.carriers - 1 / self.units if self.carriers else 0.0
-        return max(min(self.units - 1, 2 / excess if excess > 0 else math.inf), 1.0)
+        return min(self.units - 1, max(2 / excess, _HEAVIEST_TAILS) if excess > 0 else math.inf)
+
+    def with_unseen(self, pulls: Floats) -> "Spread":
+        """With half a row at each of these influences, standing for rows that could have been drawn."""
+        return self._replace(
+            squares=self.squares + np.sum(pulls**2) / 2,
+            cubes=self.cubes + np.sum(pulls**3) / 2,
+            fourths=0.0,
+        )
 
 
 def _contrast(first: Influence, second: Influence | None, rows: tuple[BinaryRows, ...]) -> Floats:
-    return first.of(rows[0]) if second is None else first.of(rows[0]) - second.of(rows[1])
+    pulls = first.of(rows[0]) if second is None else first.of(rows[0]) - second.of(rows[1])
+    return pulls if first.scale == 1 else pulls / first.scale
 
 
-def _others(second: Influence | None) -> list[BinarySample]:
+def _others(second: Influence | None) -> list[Sample]:
     return [] if second is None else [second.sample]
 
 
@@ -63,11 +75,11 @@ def row_pulls(first: Influence, second: Influence | None = None) -> Floats:
     pulls = np.concatenate(
         first.sample.scan(lambda *rows: _contrast(first, second, rows), 1, *_others(second))
     )
-    mass = first.sample.rows.weights.mass
+    mass = first.sample.weights.mass
     return pulls if mass is None else pulls * mass
 
 
-def among_clusters(sample: BinarySample, pulls: Floats) -> Spread:
+def among_clusters(sample: Sample, pulls: Floats) -> Spread:
     totals = np.bincount(sample.clusters(), pulls)
     squares = totals * totals
     return Spread(squares.sum(), inner(squares, totals), inner(squares, squares), len(totals))
@@ -84,9 +96,10 @@ def unbiased(squares: Values, units: Values) -> float:
     return float(np.sum(squares * units / (units - 1))) if min(units) > 1 + 1e-9 else math.nan
 
 
-def delong_variance(first: Influence, second: Influence | None = None) -> tuple[float, float]:
+def delong_variance(
+    sample: BinarySample, first: Influence, second: Influence | None = None
+) -> tuple[float, float]:
     """DeLong's variance, or Obuchowski's for clusters, and the units in the rarer class."""
-    sample = first.sample
     if not sample.clustered:
 
         def by_class(*rows: BinaryRows) -> list[float]:
@@ -98,12 +111,12 @@ def delong_variance(first: Influence, second: Influence | None = None) -> tuple[
             ]
 
         units = sample.class_sizes()
-        return unbiased(np.sum(sample.scan(by_class, 2, *_others(second)), axis=0), units), min(
-            units
-        )
+        return unbiased(
+            np.sum(first.sample.scan(by_class, 2, *_others(second)), axis=0), units
+        ), min(units)
 
     slots = 2 * sample.clusters() + sample.rows.truth
-    size = 2 * (int(sample.clusters().max()) + 1)
+    size = 2 * (sample.cluster_count())
     totals = np.bincount(slots, row_pulls(first, second), size).reshape(-1, 2)
     units = np.count_nonzero(np.bincount(slots, minlength=size).reshape(-1, 2), axis=0)
     shared = 2 * inner(totals[:, 0], totals[:, 1]) * len(totals) / max(len(totals) - 1, 1)

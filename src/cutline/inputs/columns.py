@@ -1,5 +1,6 @@
 """Whatever holds a sequence of values becomes a `Column`."""
 
+import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Set
 from numbers import Number
@@ -263,3 +264,12 @@ def as_numbers(column: Column, fix: str = "Pass numbers.") -> Column:
         except (TypeError, ValueError):
             raise column.refusal(column.values == code, "that cannot be a number", fix) from None
     return Column(column.name, numbers[column.values], None, column._absent, column.place)
+
+
+def finite_numbers(column: Column, fix: str = "Pass numbers.") -> Array:
+    column = as_numbers(column, fix)
+    if not all(map(math.isfinite, column.extent())):
+        raise column.refusal(
+            ~np.isfinite(column.values), "that is not finite", "Correct or remove such rows."
+        )
+    return column.values.astype(np.float64, copy=False)

@@ -1,22 +1,25 @@
 """The checked input of an evaluation."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutline.arrays import Array, Integers
-from cutline.errors import InputError, quote
+from cutline.errors import InputError
+from cutline.inputs import arguments
+from cutline.inputs.arguments import UNNAMED, Named
+from cutline.inputs.classes import check_classes, names_as_classes
 from cutline.inputs.columns import Column
 from cutline.inputs.groups import Groups, clusters_of, slices_of
-from cutline.inputs.labels import binary_pair, encode, extra_class_refusal
-from cutline.inputs.predictions import SCALES, Prediction, binary_prediction, check_threshold
+from cutline.inputs.labels import encode
+from cutline.inputs.predictions import SCALES, Prediction, check_threshold
 from cutline.inputs.rows import Weights, check_indexes, keep_rows
 from cutline.inputs.settings import check_choice
 from cutline.inputs.sources import gather, is_path
-
-MOST_MODELS = 1_000
-TASKS = ("binary",)
+from cutline.inputs.targets import Given, Intent, is_wide, target
+from cutline.inputs.tasks import REGRESSION, TASKS
+from cutline.parallel import each_block
 
 
 class Dataset(NamedTuple):
@@ -24,8 +27,10 @@ class Dataset(NamedTuple):
     truth: Array
     classes: list[Any]  # for a binary task: the negative class, then the positive
     predictions: dict[str, Prediction]
+    ordered: bool  # whether the classes' order means something
     weights: Weights
     slices: Groups | None
+    folds: list[str]
     positions: Integers | None  # where the rows were in the input, if some were left out
     source: str
     remarks: tuple[str, ...]
@@ -33,147 +38,151 @@ class Dataset(NamedTuple):
     more: Callable[[Any], Column]  # a further column of the same rows, by name or from values
 
 
-def _models(pred: Any, data: Any) -> dict[str | None, Any]:
-    """Each model's name and predictions. A lone array has no name of its own."""
-    if isinstance(pred, Mapping):
-        pairs = [(str(name), values) for name, values in pred.items()]
-    elif data is not None and isinstance(pred, str):
-        pairs = [(pred, pred)]
-    elif data is not None and _is_name_list(pred):
-        pairs = [(name, name) for name in pred]
-    elif hasattr(pred, "columns"):
-        pairs = [(str(name), pred[name]) for name in getattr(pred, "column_names", pred.columns)]
-    else:
-        return {None: pred}
-    names = [name for name, _ in pairs]
-    if not 0 < len(names) <= MOST_MODELS:
-        raise InputError(f"pred names {len(names):,} models. Pass from 1 to {MOST_MODELS:,}.")
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise InputError(f"pred names the model {quote(twice)} twice. Give each model once.")
-    return dict(pairs)
-
-
-def _is_name_list(value: Any) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(name, str) for name in value)
-
-
-def _slicers(by: Any, data: Any) -> dict[str | None, Any]:
-    if isinstance(by, Mapping):
-        return dict(by)
-    if data is not None and _is_name_list(by):
-        return {name: name for name in by}
-    return {} if by is None else {None: by}
-
-
-def _thresholds(threshold: Any, models: list[str]) -> dict[str, float]:
-    if not isinstance(threshold, Mapping):
-        return {} if threshold is None else dict.fromkeys(models, check_threshold(threshold))
-    for name in threshold:
-        check_choice("A model in threshold", str(name), models)
-    return {str(name): check_threshold(value) for name, value in threshold.items()}
-
-
 def _owned(values: Array | None) -> Any:
     """Results come on demand, so they must not see later changes to the caller's arrays."""
-    return None if values is None else np.array(values, order="C")
+    if values is None:
+        return None
+    kept = np.empty(values.shape, values.dtype)
+    each_block(
+        lambda span: np.copyto(kept[span], values[span]), len(values), values.strides[0] / 32 or 1
+    )
+    return kept
+
+
+def _keyed(key: tuple[Any, ...], given: Any) -> dict[Any, Any]:
+    if isinstance(given, Named):
+        return {(*key, name): values for name, values in given.items()}
+    return {key if len(key) > 1 else key[0]: given}
+
+
+def _found(columns: Mapping[Any, Column], key: tuple[Any, ...], given: Any) -> Given:
+    found = [columns[own] for own in _keyed(key, given)]
+    return dict(zip(given, found, strict=True)) if isinstance(given, Named) else found[0]
+
+
+def _one_model_by_class(
+    truth: Given, models: Mapping[str, Given], task: str | None, classes: Any
+) -> bool:
+    """Whether what could be several models is one model's column for each class or label."""
+    single = [
+        given for given in models.values() if isinstance(given, Column) and not is_wide(given)
+    ]
+    if len(single) < max(len(models), 2) or task == REGRESSION:
+        return False
+    if not isinstance(truth, Column) or is_wide(truth):
+        return True
+    if any(column.levels is not None for column in single) or len(
+        np.unique(truth.values[:1024])
+    ) > max(2 * len(models), 20):
+        return False
+    labels = encode(truth)
+    scored = any(
+        column.values.dtype.kind == "f" and (column.values[:1024] % 1).any() for column in single
+    )
+    # In model_0 and model_1 the numbers name models, unless their values add up as probabilities do.
+    adds_up = scored and np.allclose(sum(column.values[:1024] for column in single), 1, atol=0.05)
+    if classes is not None and len(classes) == len(models) and adds_up:
+        return True
+    return (
+        names_as_classes(
+            list(models), labels, patterned=adds_up or (scored and labels.column.levels is not None)
+        )
+        is not None
+    )
+
+
+def _further_columns(
+    data: Any, reading: Mapping[str, Any], indexed: Any, rows: int, positions: Integers | None
+) -> Callable[[Any], Column]:
+    by_name: dict[str, Column] = {}
+
+    def more(values: Any) -> Column:
+        if not isinstance(values, str):
+            check_indexes({"truth": indexed, "cost": values})
+            column = gather({"cost": values}, None, {})[0]["cost"]
+        elif (column := by_name.get(values)) is None:  # type: ignore[assignment]
+            column = by_name[values] = gather({"cost": values}, data, reading)[0]["cost"]
+        if len(column) != rows:
+            raise InputError(f"{column.name} has {len(column):,} rows but the truth has {rows:,}.")
+        return column if positions is None else column.take(positions)
+
+    return more
+
+
+def _check_scale(scale: Any) -> Any:
+    check_choice("scale", scale, SCALES)
+    return scale
 
 
 def build(
     truth: Any,
     pred: Any,
     *,
-    data: Any = None,
-    task: str | None = None,
-    positive: Any = None,
-    threshold: Any = None,
-    scale: str | None = None,
-    weight: Any = None,
-    count: Any = None,
-    by: Any = None,
-    cluster: Any = None,
-    carry: Sequence[str] = (),
-    drop_missing: bool = False,
+    data: Any,
+    task: str | None,
+    positive: Any,
+    classes: Any,
+    threshold: Any,
+    scale: Any,
+    by: Any,
+    design: Mapping[str, Any],
+    drop_missing: bool,
     reading: Mapping[str, Any],
 ) -> Dataset:
+    """`design` holds whichever of weight, count, cluster and fold were given."""
     if task is not None:
         check_choice("task", task, TASKS)
-    if scale is not None:
-        check_choice("scale", scale, SCALES)
-    models = _models(pred, data)
-    thresholds = _thresholds(threshold, [name or "model" for name in models])
-    slicers = {("by", name): values for name, values in _slicers(by, data).items()}
-    extras = {"weight": weight, "count": count, "cluster": cluster}
-    columns, table = gather(
-        {
-            "truth": truth,
-            **{("pred", name): values for name, values in models.items()},
-            **{role: values for role, values in extras.items() if values is not None},
-            **slicers,
-            **{("cost", name): name for name in carry},
-        },
-        data,
-        reading,
-    )
-    kept = keep_rows(
-        columns, drop_missing=drop_missing, optional=(*slicers, *(("cost", name) for name in carry))
-    )
-    flags, pair = _binary_truth(kept.columns["truth"], positive)
-    predictions = {
-        name or "model": binary_prediction(
-            kept.columns["pred", name],
-            pair,
-            scale,
-            thresholds.get(name or "model"),
-            task is not None,
-        )
-        for name in models
+    classes = None if classes is None else check_classes(classes)
+    true_columns = arguments.columns_of(truth, data, reading, "truth")
+    models = arguments.models_of(pred, data, reading)
+    slicers = {("by", name): values for name, values in arguments.slicers_of(by, data).items()}
+    wanted = _keyed(("truth",), true_columns)
+    for name, given in models.items():
+        wanted |= _keyed(("pred", name), given)
+    columns, table = gather({**wanted, **design, **slicers}, data, reading)
+    rows_given = len(next(iter(columns.values())))
+    kept = keep_rows(columns, drop_missing=drop_missing, optional=tuple(slicers))
+
+    true = _found(kept.columns, ("truth",), true_columns)
+    found = {
+        name or UNNAMED: _found(kept.columns, ("pred", name), given)
+        for name, given in models.items()
     }
-    weights = kept.weights
+    if len(found) > 1 and _one_model_by_class(true, found, task, classes):
+        found = {UNNAMED: found}  # type: ignore[dict-item]
+    arguments.check_model_count(len(found))
+    thresholds = arguments.by_model(threshold, "threshold", list(found), check_threshold)
+    scales = arguments.by_model(scale, "scale", list(found), _check_scale)
+    task, true_values, classes, predictions, ordered = target(
+        true, found, Intent(task, positive, classes, thresholds, scales)
+    )
+
+    weights, folds = kept.weights, None
     if not is_path(data):
-        flags = _owned(flags)
+        true_values = _owned(true_values)
         weights = weights._replace(mass=_owned(weights.mass), copies=_owned(weights.copies))
-        predictions = {name: p._replace(values=_owned(p.values)) for name, p in predictions.items()}
-    if cluster is not None:
+        predictions = {
+            name: own._replace(values=_owned(own.values)) for name, own in predictions.items()
+        }
+    if "cluster" in design:
         weights = weights._replace(clusters=clusters_of(kept.columns["cluster"]))
-    carried = {name: kept.columns["cost", name] for name in carry}
-    rows_given, positions = len(columns["truth"]), kept.rows
-
-    def more(values: Any) -> Column:
-        if isinstance(values, str) and values in carried:
-            return carried[values]
-        column = gather(
-            {"cost": values},
-            data if isinstance(values, str) else None,
-            reading if isinstance(values, str) else {},
-        )[0]["cost"]
-        check_indexes({"truth": data if isinstance(truth, str) else truth, "cost": values})
-        if len(column) != rows_given:
-            raise InputError(
-                f"{column.name} has {len(column):,} rows but the truth has {rows_given:,}."
-            )
-        return column if positions is None else column.take(positions)
-
+    if "fold" in design:
+        folds = slices_of([kept.columns["fold"]])
+        weights = weights._replace(folds=folds.codes)
     return Dataset(
-        task="binary",
-        truth=flags,
-        classes=list(pair),
+        task=task,
+        truth=true_values,
+        classes=classes,
         predictions=predictions,
+        ordered=ordered,
         weights=weights,
         slices=slices_of([kept.columns[key] for key in slicers]) if slicers else None,
+        folds=[] if folds is None else folds.names,
         positions=kept.rows,
         source=table.name,
         remarks=table.remarks,
         notes=kept.notes,
-        more=more,
+        more=_further_columns(
+            data, reading, data if isinstance(truth, str) else truth, rows_given, kept.rows
+        ),
     )
-
-
-def _binary_truth(column: Column, positive: Any) -> tuple[Array, tuple[Any, Any]]:
-    labels = encode(column)
-    if len(labels.classes) > 2:
-        raise extra_class_refusal(
-            labels, "A binary task has two classes: correct or remove such rows."
-        )
-    pair = binary_pair(labels.classes, positive, column.name)
-    return labels.flags(pair[1]), pair

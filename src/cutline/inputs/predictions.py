@@ -1,6 +1,7 @@
-"""What a binary model's column holds: labels, probabilities, logits or plain scores."""
+"""What a model's column holds: labels, probabilities, logits or plain scores."""
 
 import math
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -94,21 +95,40 @@ def _as_labels(column: Column, pair: tuple[Any, Any], task_given: bool) -> Flags
     return None
 
 
+def _one_of_many(column: Column, positive: Any, classes: Sequence[Any]) -> Flags | None:
+    """Flags from predicted labels of several classes, or None if the column holds scores."""
+    if column.values.dtype.kind == "f" and (column.values[:1024] % 1).any():
+        return None
+    labels = encode(column)
+    known = set(map(class_key, classes)) & set(map(class_key, labels.classes))
+    return labels.flags(positive) if 2 * len(known) > len(labels.classes) else None
+
+
 def binary_prediction(
     column: Column,
     pair: tuple[Any, Any],
     scale: str | None,
     threshold: float | None,
     task_given: bool,
+    classes: Sequence[Any],
 ) -> Prediction:
     # A threshold says that numbers are scores, unless they are 0 and 1, which read the same.
     numeric = column.levels is None
     if scale is None and (threshold is None or not numeric or only_zeros_and_ones(column.values)):
-        flags = _as_labels(column, pair, task_given)
+        flags = (
+            _as_labels(column, pair, task_given)
+            if len(classes) <= 2
+            else _one_of_many(column, pair[1], classes)
+        )
         if flags is not None:
             return Prediction(flags, "labels", 0.5 if threshold is None else threshold, column.name)
-    classes = listing(label for label in pair if label is not None)
-    column = as_numbers(column, f"Pass scores, or labels among the true classes: {classes}.")
+    column = as_numbers(
+        column, f"Pass scores, or labels among the true classes: {listing(classes)}."
+    )
+    return scores_prediction(column, scale, threshold)
+
+
+def scores_prediction(column: Column, scale: str | None, threshold: float | None) -> Prediction:
     if (undefined := column.missing()) is not None:
         raise column.refusal(undefined, "that is not a number", "Fill in or remove such rows.")
     refusal = outside_unit_range(column, 'If these are logits, pass scale="logit" (--scale logit).')

@@ -23,16 +23,18 @@ class Weights(NamedTuple):
     copies: Floats | None = None  # the count
     sampled: bool = False  # whether sampling weights were given, so totals need not be whole
     clusters: Integers | None = None
+    folds: Integers | None = None
 
     def take(self, rows: Integers | slice) -> "Weights":
-        mass, copies, sampled, clusters = self
-        if mass is None and clusters is None:
+        mass, copies, sampled, clusters, folds = self
+        if mass is None and clusters is None and folds is None:
             return self
         return Weights(
             None if mass is None else mass[rows],
             None if copies is None else copies[rows],
             sampled,
             None if clusters is None else clusters[rows],
+            None if folds is None else folds[rows],
         )
 
     def each(self) -> Floats:

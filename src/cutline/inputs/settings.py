@@ -33,6 +33,8 @@ class Settings(NamedTuple):
     level: float = 0.95
     seed: int = 0
     resamples: int = 1_000
+    test_to_train: float | None = None  # the sizes of a split's two sides, where they are known
+    repeated: bool = False  # whether each cluster is one row, tested in several splits
 
     def with_resamples(self, resamples: Any) -> "Settings":
         if resamples == self.resamples:

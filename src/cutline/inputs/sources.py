@@ -97,7 +97,7 @@ def gather(
     columns = {}
     for key, (name, values) in given.items():
         is_label = roles[key] is Role.LABEL
-        columns[key] = to_column(values, name, any_types=is_label)
+        columns[key] = to_column(values, name, wide=roles[key] is Role.EITHER, any_types=is_label)
         columns[key].place = table.place
     return columns, table
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cutline.arrays import Array
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
 from cutline.errors import InputError, listing
 from cutline.formulas import Metric, family, lookup
 from cutline.inputs.labels import binary_pair, class_key, encode, merge_classes, understood_pair

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
 from cutline.formulas import lookup
 from cutline.inputs.columns import Column, as_numbers
 from cutline.inputs.labels import encode

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cutline.arrays import Array, Flags
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
 from cutline.errors import warn
 from cutline.formulas import family, lookup, notes
 from cutline.inputs.predictions import only_zeros_and_ones

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from cutline.engines.memory import BinarySample
+from cutline.engines.binary import BinarySample
 from cutline.errors import UndefinedMetricWarning, warn
 from cutline.formulas import Metric, notes
 from cutline.inputs.columns import Column, as_numbers, to_column

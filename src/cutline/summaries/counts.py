@@ -61,7 +61,7 @@ def flag(scores: Array, threshold: float | None) -> Values:
     """The one rule for predicting: a score at or above the threshold is positive."""
     assert threshold is not None
     if scores.dtype.kind == "b":
-        return scores if 0 < threshold <= 1 else np.full(len(scores), threshold <= 0)
+        return scores if 0 < threshold <= 1 else np.full(scores.shape, threshold <= 0)
     return np.greater_equal(scores, least_at_or_above(threshold, scores.dtype))
 
 

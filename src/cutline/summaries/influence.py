@@ -50,7 +50,7 @@ class Response:
         negative = _from_each_on(pull, self._below[index, 1] - self._centres[1], len(s.tp))
         return positive, negative, slopes.by_fp_above * gained
 
-    def squares(self, squared: Ranking) -> Floats:
+    def squares(self, squared: Ranking) -> Values:
         """The sum of squared influences in each class. `squared` ranks the squared weights."""
 
         def of_block(index: int) -> list[float]:

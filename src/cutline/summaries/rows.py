@@ -1,49 +1,23 @@
-"""A block of one model's rows, with the per-row quantities that formulas average."""
+"""A block of one model's rows, for each task, with the per-row quantities that formulas average."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from cutline.arrays import Array, Flags, Floats, Integers, Values, inner
 from cutline.inputs.rows import UNWEIGHTED, Weights
+from cutline.summaries.counts import Counts, flag
 
-
-class Means(Protocol):
-    """What formulas of per-row terms read."""
-
-    def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:
-        """The weighted mean of `term(rows, *arguments)`, whose last axis is the rows."""
-
-    def fixed(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """`function(self, *arguments)`: a pivot, such as a centre, that no row's influence moves."""
-
-
-class Binned(NamedTuple):
-    """A term that each row adds to one bin of several."""
-
-    values: Floats
-    bin: Integers
-    bins: int
-
-
-def weighted_total(term: Floats | Binned, mass: Floats | None) -> Values:
-    """A term summed over rows. Masses of shape (resamples, rows) add a last axis."""
-    if isinstance(term, Binned):
-        weighted = term.values if mass is None else term.values * mass
-        if weighted.ndim == 1:
-            return np.bincount(term.bin, weighted, term.bins)
-        return np.transpose([np.bincount(term.bin, row, term.bins) for row in weighted])
-    if mass is None:
-        return np.add.reduce(term, -1)
-    if mass.ndim == 2 and np.isinf(term).any():  # a row that was not drawn adds 0, not 0 · ∞
-        return np.where(mass > 0, term * mass, 0).sum(axis=-1)
-    return inner(term, mass)
+Chosen: TypeAlias = Integers | slice
 
 
 def sigmoid(logits: Floats) -> Values:
     small = np.exp(-np.abs(logits))
     return np.maximum(small, logits >= 0) / (1 + small)
+
+
+def _wide(values: Array) -> Floats:
+    return values.astype(np.float64, copy=False)
 
 
 class BinaryRows(NamedTuple):
@@ -52,29 +26,127 @@ class BinaryRows(NamedTuple):
     weights: Weights = UNWEIGHTED
     logits: bool = False
 
-    def take(self, rows: Integers | slice) -> "BinaryRows":
+    def take(self, rows: Chosen) -> "BinaryRows":
         return BinaryRows(self.truth[rows], self.pred[rows], self.weights.take(rows), self.logits)
 
-    def probability(self) -> Floats:
-        scores = self.pred.astype(np.float64, copy=False)
-        return sigmoid(scores) if self.logits else scores
+    def probability(self) -> Values:
+        return sigmoid(_wide(self.pred)) if self.logits else _wide(self.pred)
 
-    def logit(self) -> Floats:
-        scores = self.pred.astype(np.float64, copy=False)
+    def logit(self) -> Values:
+        scores = _wide(self.pred)
         return scores if self.logits else np.log(scores / (1 - scores))
 
     def forecast(self) -> tuple[Floats, Array]:
         """The probability that calibration judges, and whether what it forecast came true."""
         return self.probability(), self.truth
 
+    def margin(self) -> Values:
+        """How far the score leans toward what happened."""
+        return self.pred * (2.0 * self.truth - 1)
+
     def log_likelihood(self) -> Values:
         """The logarithm of the probability given to what happened."""
         if self.logits:
-            margin = self.pred * (2.0 * self.truth - 1)
+            margin = self.margin()
             return np.minimum(margin, 0) - np.log1p(np.exp(-np.abs(margin)))
         likelihood = np.subtract(~self.truth, self.pred, dtype=np.float64)
         return np.log(np.abs(likelihood, out=likelihood), out=likelihood)
 
-    def squared_distance(self) -> Floats:
+    def squared_distance(self) -> Values:
         miss = self.probability() - self.truth
         return np.square(miss, out=miss)
+
+
+class ClassRows(NamedTuple):
+    """Classes as codes. `pred` holds predicted codes, or a column of scores for each class."""
+
+    truth: Integers
+    pred: Array
+    weights: Weights
+    logits: bool
+    classes: int
+
+    def take(self, rows: Chosen) -> "ClassRows":
+        return ClassRows(
+            self.truth[rows], self.pred[rows], self.weights.take(rows), self.logits, self.classes
+        )
+
+    def predicted(self) -> Values:
+        """The most probable class; the first of them where several tie."""
+        return self.pred if self.pred.ndim == 1 else self.pred.argmax(axis=1)
+
+    def own(self, columns: Array) -> Values:
+        """Each row's entry in its true class's column."""
+        return columns[np.arange(len(self.truth)), self.truth]
+
+    def _log_probability(self) -> Values:
+        top = self.pred.max(axis=1, keepdims=True)
+        shifted = np.where(self.pred == top, 0.0, _wide(self.pred) - top)
+        return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+    def probability(self) -> Values:
+        if self.pred.ndim == 1:
+            return _wide(self.pred[:, None] == np.arange(self.classes))
+        return np.exp(self._log_probability()) if self.logits else _wide(self.pred)
+
+    def forecast(self) -> tuple[Floats, Array]:
+        predicted = self.predicted()
+        return self.probability()[np.arange(len(predicted)), predicted], predicted == self.truth
+
+    def margin(self) -> Values:
+        others = self.pred.astype(np.float64)
+        others[np.arange(len(others)), self.truth] = -np.inf
+        return self.own(self.pred) - others[np.arange(len(others)), others.argmax(axis=1)]
+
+    def log_likelihood(self) -> Values:
+        return (
+            self.own(self._log_probability())
+            if self.logits
+            else np.log(self.own(self.probability()))
+        )
+
+    def squared_distance(self) -> Values:
+        miss = np.array(self.probability())
+        miss[np.arange(len(miss)), self.truth] -= 1
+        return inner(miss, miss)
+
+
+class LabelRows(NamedTuple):
+    """Several labels a row: a column of flags, and one of scores, for each."""
+
+    truth: Flags
+    pred: Array
+    weights: Weights
+    logits: bool
+    threshold: float | None
+
+    def take(self, rows: Chosen) -> "LabelRows":
+        return LabelRows(
+            self.truth[rows], self.pred[rows], self.weights.take(rows), self.logits, self.threshold
+        )
+
+    def predicted(self) -> Values:
+        return flag(self.pred, self.threshold)
+
+    def row_counts(self) -> Counts:
+        """Each row's own counts, over its labels."""
+        predicted = self.predicted()
+        tp, flagged, positives = (
+            _wide(np.einsum("ij->i", flags, dtype=np.int32))
+            for flags in (self.truth & predicted, predicted, self.truth)
+        )
+        return Counts(
+            tp, flagged - tp, positives - tp, self.truth.shape[1] - flagged - positives + tp
+        )
+
+
+class ValueRows(NamedTuple):
+    truth: Floats
+    pred: Floats
+    weights: Weights = UNWEIGHTED
+
+    def take(self, rows: Chosen) -> "ValueRows":
+        return ValueRows(self.truth[rows], self.pred[rows], self.weights.take(rows))
+
+
+Rows: TypeAlias = BinaryRows | ClassRows | LabelRows | ValueRows

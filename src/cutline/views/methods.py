@@ -21,6 +21,9 @@ _NAMES = {
     "bootstrap": say("the percentile bootstrap"),
     "mcnemar": say("the exact McNemar test"),
     "paired_influence": say("a paired influence-function t-test"),
+    "order_statistic": say("order statistics"),
+    "lower_bound": say("the observed maximum as a lower bound"),
+    "resampled_t": say("the corrected resampled t-test"),
     "unpaired": say("each model's own interval"),
 }
 

@@ -3,55 +3,89 @@
 import math
 from collections.abc import Sequence
 
-from cutline.engines.study import Part, Study
+from cutline.engines.study import Study
 from cutline.formulas import lookup
 from cutline.inference import selection
 from cutline.inference.comparison import leader_against_rest
 from cutline.inference.results import Estimate
-from cutline.text import joined, say
-from cutline.views import numbers
-from cutline.views.document import Beside, Cell, Document, Grid, Line
+from cutline.inputs.tasks import BINARY, MULTILABEL, REGRESSION
+from cutline.text import Text, joined, say
+from cutline.views import breakdowns, numbers
+from cutline.views.breakdowns import class_label, estimate_cell
+from cutline.views.document import Cell, Document, Grid, Line
 from cutline.views.tables import MOST_ROWS, label
 from cutline.views.verdicts import leader_line
 
-_MOST_MATRICES = 6
+_MOST_MODELS_ACROSS = 9
 _MOST_NOTES = 8
-_SLICE_METRICS = ("roc_auc", "f1", "recall", "precision")
+_SLICE_METRICS = (
+    "roc_auc",
+    "f1",
+    "recall",
+    "precision",
+    "accuracy",
+    "f1_macro",
+    "roc_auc_macro",
+    "mae",
+    "rmse",
+    "bias",
+)
 
 
-def class_label(study: Study, code: int) -> str:
-    name = study.dataset.classes[code]
-    return (
-        say("not {positive}", positive=str(study.dataset.classes[1])) if name is None else str(name)
+def _about_the_task(study: Study) -> list[str]:
+    data = study.dataset
+    if study.task == BINARY:
+        share = numbers.percent(lookup("prevalence")(study.whole().counts(-math.inf)))
+        return [
+            say(
+                "Positive class {positive}, prevalence {share}. {rule}",
+                positive=class_label(study, 1),
+                share=share,
+                rule=threshold_rule(study),
+            )
+        ]
+    if study.task == MULTILABEL:
+        return [
+            say("{labels:,} labels. {rule}", labels=len(data.classes), rule=threshold_rule(study))
+        ]
+    if study.task == REGRESSION:
+        return []
+    support = study.whole().support()
+    largest, share = (
+        str(data.classes[support.argmax()]),
+        numbers.percent(support.max() / support.sum()),
     )
+    return [
+        say(
+            "{classes:,} classes. The largest is {largest}, with {share} of the rows.",
+            classes=len(data.classes),
+            largest=largest,
+            share=share,
+        )
+    ]
+
+
+def facts_of(study: Study) -> Text:
+    data, sample, repeated = study.dataset, study.whole(), study.settings.repeated
+    facts = [
+        data.source,
+        say("{rows:,} rows", rows=study.size(sample)),
+        sample.clustered
+        and not repeated
+        and say("{clusters:,} clusters", clusters=sample.cluster_count()),
+        say(study.task),
+        len(data.folds) > 1 and say("{folds:,} folds", folds=len(data.folds)),
+        data.weights.sampled and not repeated and say("weighted"),
+        *data.remarks,
+    ]
+    return joined(filter(None, facts), " · ")
 
 
 def what_was_read(study: Study) -> Document:
-    data = study.dataset
-    sample = study.whole()
-    positives = sample.counts(-float("inf"))
-    facts = [
-        *([data.source] if data.source else []),
-        say("{rows:,} rows", rows=sample.size()),
-        *(
-            [say("{clusters:,} clusters", clusters=int(sample.clusters().max()) + 1)]
-            if sample.clustered
-            else []
-        ),
-        say("binary"),
-        *([say("weighted")] if data.weights.sampled else []),
-        *data.remarks,
-    ]
-    classes = say(
-        "Positive class {positive}, prevalence {share}. {rule}",
-        positive=class_label(study, 1),
-        share=numbers.percent(lookup("prevalence")(positives)),
-        rule=threshold_rule(study),
-    )
     return [
-        Line(joined(facts, " · "), "strong"),
-        Line(classes),
-        *(Line(note, "caution") for note in data.notes),
+        Line(facts_of(study), "strong"),
+        *map(Line, _about_the_task(study)),
+        *(Line(note, "caution") for note in study.dataset.notes),
     ]
 
 
@@ -75,15 +109,6 @@ def threshold_rule(study: Study) -> str:
     return say("Threshold: {rules}.", rules=joined(rules if len(rules) == 1 else each, "; "))
 
 
-def estimate_cell(estimate: Estimate | None, digits: int, best: bool = False) -> Cell:
-    if estimate is None:
-        return Cell("")
-    cell = numbers.with_interval(estimate.value, estimate.lower, estimate.upper, digits)
-    if lookup(estimate.metric).counted:
-        cell = cell._replace(text=numbers.amount(estimate.value))
-    return cell._replace(tone="strong" if best else "")
-
-
 def _leader(row: Sequence[Estimate | None]) -> float | None:
     values = [e.value for e in row if e is not None and e.value == e.value]
     direction = lookup(next(e for e in row if e is not None).metric).direction
@@ -101,22 +126,15 @@ def models_grid(found: Sequence[Estimate], digits: int) -> Grid:
         best = _leader(row)
         cells = (estimate_cell(e, digits, best=e is not None and e.value == best) for e in row)
         rows.append([Cell(label(lookup(metric))), *cells])
+    if len(models) > _MOST_MODELS_ACROSS:
+        return Grid(
+            [say("Model"), *(row[0].text for row in rows)],
+            [
+                [model, *cells]
+                for model, *cells in zip(models, *(row[1:] for row in rows), strict=True)
+            ],
+        )
     return Grid(["", *models], rows)
-
-
-def _matrices(study: Study) -> Document:
-    names = [class_label(study, 0), class_label(study, 1)]
-    grids = []
-    for model in study.models[:_MOST_MATRICES]:
-        if study.dataset.predictions[model].threshold is not None:
-            c = study.sample(Part(model, None)).counts()
-            rows = [
-                [names[0], *map(numbers.amount, (c.tn, c.fp))],
-                [names[1], *map(numbers.amount, (c.fn, c.tp))],
-            ]
-            grids.append(Grid([model, *names], rows))
-    title = say("Confusion matrix (rows: truth, columns: predicted)")
-    return [Beside(grids, title)] if grids else []
 
 
 def _slice_grids(study: Study, found: Sequence[Estimate], digits: int, chosen: bool) -> Document:
@@ -199,8 +217,9 @@ def overview(
     return [
         *_verdict(study, found, chosen),
         *what_was_read(study),
+        *breakdowns.standings(study, found[0].metric if chosen else None, digits),
         models_grid(found, digits),
-        *_matrices(study),
+        *breakdowns.of_errors(study, digits),
         *_slice_grids(study, found, digits, chosen),
         *notes_on(found),
         *[

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from cutline.engines.study import Study
-from cutline.formulas import Reads, lookup
+from cutline.formulas import lookup
 from cutline.inference.results import Estimate
+from cutline.inference.selection import OF_LABELS
+from cutline.inputs.tasks import BINARY, MULTILABEL
 from cutline.text import Text, joined, say
 from cutline.views import methods, numbers
 from cutline.views.document import Document, Grid, Line
@@ -48,12 +50,14 @@ def paper_methods(study: Study, found: Sequence[Estimate]) -> Text:
         rows = say(
             "Results are for {rows:,} observations in {clusters:,} clusters.",
             rows=sample.size(),
-            clusters=int(sample.clusters().max()) + 1,
+            clusters=sample.cluster_count(),
         )
     sentences = [rows, *study.dataset.notes]
     if study.dataset.weights.sampled:
         sentences.append(say("Estimates use sampling weights."))
-    if any(lookup(e.metric).reads is Reads.COUNTS for e in found):
+    if study.task in (BINARY, MULTILABEL) and any(
+        lookup(e.metric).reads in OF_LABELS for e in found
+    ):
         sentences.append(threshold_rule(study))
     if any(e.method for e in found):
         sentences.append(

@@ -31,7 +31,7 @@ def heading(column: str) -> str:
 def _formatter(column: pl.Series, digits: int) -> Callable[[Any], str]:
     if column.name in ("threshold", "score"):
         return numbers.threshold
-    if column.name in (*Counts._fields, "count", "n"):
+    if column.name in (*Counts._fields, "count", "n", "outliers"):
         return numbers.amount
     return (lambda value: numbers.number(value, digits)) if column.dtype.is_float() else str
 
@@ -88,14 +88,16 @@ def threshold_document(
     table: pl.DataFrame, digits: int, every_score: bool, complete: bool
 ) -> Document:
     """A grid for each model and slice. Long ones are thinned unless `complete`."""
-    groups = table.partition_by("model", "slice", as_dict=True, include_key=False)
+    groups = table.partition_by(
+        table.columns[: table.columns.index("threshold")], as_dict=True, include_key=False
+    )
     document: Document = []
     shown = 0
-    for (model, group), rows in list(groups.items())[: None if complete else MOST_ROWS // 2]:
+    for keys, rows in list(groups.items())[: None if complete else MOST_ROWS // 2]:
         most = max(_ROWS_A_GROUP, MOST_ROWS // 2 // len(groups))
         thinned = every_score and not complete
         picks = _telling_rows(rows, most) if thinned else list(range(len(rows)))
-        grid = grid_of(rows[picks], digits, str(model) if group is None else f"{model} · {group}")
+        grid = grid_of(rows[picks], digits, " · ".join(str(key) for key in keys if key is not None))
         if every_score:
             scores = rows["threshold"]
             short = (

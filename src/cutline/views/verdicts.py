@@ -10,20 +10,12 @@ import polars as pl
 from cutline.formulas import lookup
 from cutline.inference.comparison import CANNOT_TELL, Difference
 from cutline.inference.gate import FAIL, INCONCLUSIVE, PASS, TOO_SMALL, Check, Ruling
-from cutline.text import Text, joined, say
+from cutline.text import joined, say, some
 from cutline.views import methods, numbers
 from cutline.views.document import Cell, Document, Grid, Line
 from cutline.views.tables import MOST_ROWS, label, left_out
 
 _TONES = {"better": "good", "worse": "bad", PASS: "good", FAIL: "bad", INCONCLUSIVE: "caution"}
-
-
-def some(names: Sequence[str], most: int = 5) -> Text:
-    return joined(
-        names
-        if len(names) <= most
-        else [*names[:most], say("{more:,} more", more=len(names) - most)]
-    )
 
 
 def leader_line(against_rest: Sequence[Difference]) -> Line:

@@ -1,0 +1,144 @@
+"""A binary model's summaries: counts at a threshold, and the ranking of its scores."""
+
+import math
+from collections.abc import Callable
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+
+from cutline.arrays import Floats, Values
+from cutline.engines.sample import Sample
+from cutline.formulas import Metric, Reads
+from cutline.inputs.columns import extent
+from cutline.inputs.rows import Weights
+from cutline.summaries.counts import Counts, count_cells, flag
+from cutline.summaries.keys import Order, descending_order, labelled_keys, widen
+from cutline.summaries.ranking import Ranking, Tally, rank_keys, rank_rows
+from cutline.summaries.rows import BinaryRows, ClassRows
+
+
+class BinarySample(Sample):
+    def __init__(
+        self,
+        rows: BinaryRows,
+        threshold: float | None = None,
+        bounds: tuple[Any, Any] | None = None,
+    ) -> None:
+        super().__init__(rows)
+        self.threshold = threshold
+        if bounds is not None:
+            self._known["bounds"] = bounds
+
+    def reweighted(self, weights: Weights) -> Self:
+        twin = super().reweighted(weights)
+        twin._known["orders"] = self.remember("orders", list)  # shared, so that twins sort once
+        return twin
+
+    def at(self, threshold: float) -> Self:
+        twin = copy(self)
+        twin.threshold = threshold
+        return twin
+
+    def squared(self) -> Self:
+        twin = super().squared()
+        return (
+            twin
+            if twin.threshold == self.threshold or self.threshold is None
+            else twin.at(self.threshold)
+        )
+
+    def counts(self, threshold: float | None = None) -> Counts:
+        at = self.threshold if threshold is None else threshold
+
+        def count(rows: BinaryRows) -> Floats:
+            return count_cells(rows.truth, flag(rows.pred, at), rows.weights.mass)
+
+        def build() -> Counts:
+            first, *rest = self.scan(
+                count, self.rows.pred.itemsize / 8 if self.weights.mass is None else 1
+            )
+            return Counts(*sum(rest, first))
+
+        return self.remember(("counts", at), build)
+
+    def class_sizes(self) -> Values:
+        """The effective numbers of positives and negatives: Kish's, under sampling weights."""
+        totals = np.array(self.counts(-math.inf)[:2])
+        if not self.weights.sampled:
+            return totals
+        return totals**2 / np.maximum(self.squared().counts(-math.inf)[:2], 1e-300)
+
+    def _sortable(self) -> tuple[Any, Any, Any]:
+        scores = widen(pred := self.rows.pred)
+        if scores is pred:
+            return scores, *self.remember("bounds", lambda: extent(scores))
+        return scores, *extent(scores)
+
+    def order(self) -> Order:
+        orders: list[Order] = self.remember("orders", list)
+        if not orders:
+            orders.append(descending_order(*self._sortable()))
+        return orders[0]
+
+    def ranking(self) -> Ranking:
+        return self.remember("ranking", self._rank)
+
+    def _rank(self) -> Ranking:
+        # Keys have no room for a weight, nor for an extended-precision score.
+        truth, pred, weights, _ = self.rows
+        if (
+            self._known.get("orders")
+            or weights.clusters is not None
+            or weights.mass is not None
+            or pred.itemsize > 8
+        ):
+            return self.row_ranking()
+        scores, least, _ = self._sortable()
+        return rank_keys(labelled_keys(scores, truth, least))
+
+    def row_ranking(self) -> Ranking:
+        """A ranking that knows which row is where."""
+        truth, pred, weights, _ = self.rows
+        return self.remember(
+            "row_ranking", lambda: rank_rows(self.order(), pred, truth, weights.mass)
+        )
+
+    def by_rank(self, values_of_block: Callable[[int], Floats]) -> Sample:
+        """These rows, holding values that were worked out for each block of `row_ranking`."""
+        values, rows, spans = np.empty(self.length), self.order().rows, self.order().spans()
+
+        def scatter(index: int) -> None:
+            values[rows[spans[index]]] = values_of_block(index)
+
+        self.row_ranking().each_block(scatter)
+        return self.holding(values)
+
+    def tally(self) -> Tally:
+        return self.remember("tally", lambda: self.ranking().tally())
+
+    def as_classes(self) -> Any:
+        """The negative and the positive as two classes of equal standing."""
+        from cutline.engines.classes import ClassSample
+
+        truth, pred, weights, _ = self.rows
+        return self.remember(
+            ("classes", self.threshold),
+            lambda: ClassSample(
+                ClassRows(
+                    truth.view(np.uint8),
+                    flag(pred, self.threshold).view(np.uint8),
+                    weights,
+                    False,
+                    2,
+                )
+            ),
+        )
+
+    def suited(self, metric: Metric) -> tuple[Metric, Sample]:
+        return metric, self.as_classes() if metric.reads is Reads.CLASS_COUNTS else self
+
+    def summary(self, reads: Reads) -> Any:
+        if reads is Reads.COUNTS:
+            return self.counts()
+        return self.ranking() if reads is Reads.RANKING else self

@@ -1,0 +1,309 @@
+"""Metrics of predicted values. Squares are taken about a centre, and in a unit that keeps them finite."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from cutline.arrays import Floats, Values
+from cutline.formulas.registry import NON_NEGATIVE, SIGNED, UNBOUNDED, Parameter, Reads, metric
+from cutline.inputs.tasks import REGRESSION
+from cutline.summaries.rows import ValueRows
+from cutline.summaries.terms import Means
+
+CONSTANT_TRUTH = "every true value is the same"
+AT_MOST_ONE = (-np.inf, 1.0)
+SHARE = Parameter(lambda share: 0 <= share <= 1, "the quantile must be from 0 to 1")
+POWER = Parameter(
+    lambda power: power <= 0 or power >= 1, "the power must be at most 0 or at least 1"
+)
+OUTSIDE_DOMAIN = (
+    "a value is too low for this power: predictions must be above 0, and so must the truth from"
+    " power 2"
+)
+
+regression = partial(metric, Reads.VALUES, tasks=(REGRESSION,))
+loss = partial(regression, direction="lower", range=NON_NEGATIVE)
+
+
+def truth(rows: ValueRows) -> Floats:
+    return rows.truth
+
+
+def prediction(rows: ValueRows) -> Floats:
+    return rows.pred
+
+
+def error(rows: ValueRows) -> Floats:
+    return rows.pred - rows.truth
+
+
+def absolute_error(rows: ValueRows) -> Floats:
+    errors = error(rows)
+    return np.abs(errors, out=errors)
+
+
+def _size(rows: ValueRows) -> Floats:
+    return np.abs(rows.truth)
+
+
+def squared_error(rows: ValueRows, unit: Values) -> Values:
+    errors = error(rows) if np.all(unit == 1) else error(rows) / np.asarray(unit)[..., None]
+    return np.square(errors, out=errors)
+
+
+def _unit(m: Means) -> Values:
+    """1, unless squares would overflow or vanish; then a power of two near the largest error."""
+    squares = m.mean(squared_error, 1.0)
+    if np.all((squares > 1e-200) & (squares < 1e200)):
+        return 1.0
+    largest = m.quantile(absolute_error, 1)
+    return np.ldexp(0.5, np.frexp(np.where(largest > 0, largest, m.quantile(_size, 1)))[1])[()]
+
+
+def _about(
+    rows: ValueRows, term: Callable[[ValueRows], Floats], centre: Values, unit: Values
+) -> list[Floats]:
+    deviations = term(rows) - np.asarray(centre)[..., None]
+    if np.any(unit != 1):
+        deviations /= np.asarray(unit)[..., None]
+    return [deviations, deviations * deviations]
+
+
+def _centre(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
+    return m.mean(term)
+
+
+def _variance(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
+    """In the unit squared. What is only the centre's rounding error counts as none."""
+    offset, square = m.mean(_about, term, m.fixed(_centre, term), m.fixed(_unit))
+    variance = square - offset * offset
+    return variance * (variance.real >= 1e-9 * square.real)
+
+
+def _mean_square(m: Means) -> Values:
+    return m.mean(squared_error, m.fixed(_unit))
+
+
+def _finite(value: Values) -> Values:
+    return value + 0 * value  # turns an infinity into NaN
+
+
+def skill(lost: Values, by_baseline: Values) -> Values:
+    """The share of a baseline's loss that a model avoids."""
+    return 1 - lost / by_baseline + 0 / by_baseline
+
+
+@loss("MAE", "평균 절대 오차", aliases=("mean_absolute_error",))
+def mae(m: Means) -> Values:
+    """The mean of |prediction − truth|"""
+    return m.mean(absolute_error)
+
+
+@loss("MSE", "평균 제곱 오차", aliases=("mean_squared_error",))
+def mse(m: Means) -> Values:
+    """The mean of (prediction − truth)²"""
+    return _mean_square(m) * m.fixed(_unit) * m.fixed(_unit)
+
+
+@loss("RMSE", "평균 제곱근 오차", aliases=("root_mean_squared_error",))
+def rmse(m: Means) -> Values:
+    """√MSE"""
+    return np.sqrt(_mean_square(m)) * m.fixed(_unit)
+
+
+@regression(
+    "R²",
+    "결정 계수",
+    aliases=("r2_score", "r_squared"),
+    range=AT_MOST_ONE,
+    undefined=CONSTANT_TRUTH,
+)
+def r2(m: Means) -> Values:
+    """1 − MSE / the variance of the truth"""
+    return skill(_mean_square(m), _variance(m, truth))
+
+
+@regression("Explained variance", "설명 분산", range=AT_MOST_ONE, undefined=CONSTANT_TRUTH)
+def explained_variance(m: Means) -> Values:
+    """1 − the variance of the errors / the variance of the truth"""
+    return skill(_variance(m, error), _variance(m, truth))
+
+
+@regression("Bias", "편향", aliases=("mean_error",), direction=None, range=UNBOUNDED)
+def bias(m: Means) -> Values:
+    """The mean of prediction − truth"""
+    return m.mean(error)
+
+
+@loss(
+    "Median error",
+    "중앙 절대 오차",
+    aliases=("median_absolute_error", "median_ae", "medae"),
+    interval="order_statistic",
+)
+def median_error(m: Means) -> Values:
+    """The median of |prediction − truth|"""
+    return m.quantile(absolute_error, 0.5)
+
+
+@loss("Max error", "최대 오차", interval="lower_bound")
+def max_error(m: Means) -> Values:
+    """The largest |prediction − truth|"""
+    return m.quantile(absolute_error, 1)
+
+
+def _relative_error(rows: ValueRows) -> Values:
+    return absolute_error(rows) / _size(rows)
+
+
+@loss("MAPE", "MAPE", aliases=("mean_absolute_percentage_error",), undefined="a true value is 0")
+def mape(m: Means) -> Values:
+    """The mean of |prediction − truth| / |truth|, as a fraction: 0.1 is 10%"""
+    return _finite(m.mean(_relative_error))
+
+
+def _symmetric_error(rows: ValueRows) -> Values:
+    return absolute_error(rows) / (_size(rows) / 2 + np.abs(rows.pred) / 2)
+
+
+@regression(
+    "sMAPE",
+    "sMAPE",
+    direction="lower",
+    range=(0.0, 2.0),
+    undefined="a true value and its prediction are both 0",
+)
+def smape(m: Means) -> Values:
+    """The mean of |prediction − truth| / the mean of their sizes, as a fraction"""
+    return m.mean(_symmetric_error)
+
+
+def _squared_log_error(rows: ValueRows) -> Values:
+    return np.square(np.log1p(rows.pred) - np.log1p(rows.truth))
+
+
+@loss("MSLE", "MSLE", aliases=("mean_squared_log_error",), undefined="a value is -1 or less")
+def msle(m: Means) -> Values:
+    """The mean of (ln(1 + prediction) − ln(1 + truth))²"""
+    return _finite(m.mean(_squared_log_error))
+
+
+@loss("RMSLE", "RMSLE", aliases=("root_mean_squared_log_error",), undefined="a value is -1 or less")
+def rmsle(m: Means) -> Values:
+    """√MSLE"""
+    return np.sqrt(msle(m))
+
+
+def _predicted(rows: ValueRows, constant: Values | None) -> Values:
+    return rows.pred if constant is None else np.asarray(constant)[..., None]
+
+
+def _pinball(rows: ValueRows, share: float, constant: Values | None = None) -> Values:
+    under = rows.truth - _predicted(rows, constant)
+    return np.maximum(share * under, (share - 1) * under)
+
+
+@loss(
+    "Pinball loss ({quantile})",
+    "핀볼 손실 ({quantile})",
+    name="pinball_{quantile}",
+    parameter=SHARE,
+)
+def pinball(m: Means, share: float) -> Values:
+    """The loss of a predicted quantile, as in pinball_0.9"""
+    return m.mean(_pinball, share)
+
+
+def _true_quantile(m: Means, share: float) -> Values:
+    return m.quantile(truth, share)
+
+
+@regression(
+    "D² (pinball {quantile})",
+    "D² (핀볼 {quantile})",
+    name="d2_pinball_{quantile}",
+    parameter=SHARE,
+    range=AT_MOST_ONE,
+    undefined=CONSTANT_TRUTH,
+)
+def d2_pinball(m: Means, share: float) -> Values:
+    """1 − pinball loss / that of always predicting the truth's own quantile"""
+    return skill(pinball(m, share), m.mean(_pinball, share, m.fixed(_true_quantile, share)))
+
+
+def _deviance(rows: ValueRows, power: float, constant: Values | None = None) -> Values:
+    actual, expected = rows.truth, _predicted(rows, constant)
+    if power == 0:
+        return np.square(expected - actual)
+    ratio = actual / expected
+    if power == 1:
+        half = actual * np.log(ratio + (actual == 0)) - actual + expected
+    elif power == 2:
+        half = ratio - 1 - np.log(ratio)
+    else:
+        saturated = (np.maximum(actual, 0) if power < 0 else actual) ** (2 - power) / (
+            (1 - power) * (2 - power)
+        )
+        half = saturated + expected ** (2 - power) * (1 / (2 - power) - ratio / (1 - power))
+    lowest_allowed = np.min(expected) > 0 and (
+        power < 0 or actual.min() > 0 or (power < 2 and actual.min() == 0)
+    )
+    return 2 * half if lowest_allowed else half * np.nan
+
+
+@loss(
+    "Tweedie deviance ({power})",
+    "트위디 이탈도 ({power})",
+    name="tweedie_{power}",
+    aliases=("tweedie_deviance_{power}",),
+    parameter=POWER,
+    undefined=OUTSIDE_DOMAIN,
+)
+def tweedie(m: Means, power: float) -> Values:
+    """The mean Tweedie deviance, as in tweedie_1.5"""
+    return m.mean(_deviance, power)
+
+
+@loss(
+    "Poisson deviance",
+    "포아송 이탈도",
+    undefined="a prediction is 0 or less, or a true value is negative",
+)
+def poisson_deviance(m: Means) -> Values:
+    """Tweedie deviance with power 1, for counts"""
+    return tweedie(m, 1)
+
+
+@loss("Gamma deviance", "감마 이탈도", undefined="a value is 0 or less")
+def gamma_deviance(m: Means) -> Values:
+    """Tweedie deviance with power 2, for positive amounts"""
+    return tweedie(m, 2)
+
+
+@regression(
+    "D² (Tweedie {power})",
+    "D² (트위디 {power})",
+    name="d2_tweedie_{power}",
+    parameter=POWER,
+    range=AT_MOST_ONE,
+    undefined=f"{CONSTANT_TRUTH}, or {OUTSIDE_DOMAIN}",
+)
+def d2_tweedie(m: Means, power: float) -> Values:
+    """1 − Tweedie deviance / that of always predicting the mean"""
+    varies: Any = _variance(m, truth).real > 0
+    return skill(tweedie(m, power), m.mean(_deviance, power, m.fixed(_centre, truth)) * varies)
+
+
+@regression(
+    "Concordance",
+    "일치 상관 계수",
+    aliases=("ccc",),
+    range=SIGNED,
+    undefined="the truth and the predictions are all one value",
+)
+def concordance(m: Means) -> Values:
+    """Lin's coefficient: 1 − MSE / what it would be if truth and prediction were unrelated"""
+    offset = bias(m) / m.fixed(_unit)
+    return skill(_mean_square(m), _variance(m, truth) + _variance(m, prediction) + offset * offset)

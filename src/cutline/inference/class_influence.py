@@ -1,0 +1,131 @@
+"""Influence for metrics that combine several classes, in time linear in their number."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from cutline import parallel
+from cutline.arrays import Floats, Values
+from cutline.engines.classes import ClassSample
+from cutline.formulas import Metric
+from cutline.formulas.averages import class_weights
+from cutline.summaries.classes import ClassCounts
+from cutline.summaries.counts import Counts
+
+_CLASSES_AT_ONCE = 16
+
+
+class _Watched(ClassCounts):
+    """Counts that note what a formula adds up over classes, and can answer with other sums."""
+
+    parts: list[Floats]
+    sums: Floats | None
+
+    def over_classes(self, values: Values) -> Values:
+        self.parts.append(values)
+        return values.sum() if self.sums is None else self.sums[len(self.parts) - 1]
+
+
+class ClassResponse:
+    """How a metric moves when each class's counts do, for all classes at once."""
+
+    def __init__(self, metric: Metric, counts: ClassCounts) -> None:
+        self._formula, self._counts = metric.formula, np.array(counts)
+        self._parts = self._run(self._counts)[1]
+        sums = self._parts.sum(axis=1)
+        steps = np.diag(1e-6 * np.abs(self._parts).sum(axis=1))
+        moves = [
+            self._run(self._counts, sums + step)[0] - self._run(self._counts, sums - step)[0]
+            for step in steps
+        ]
+        self._by_sum = np.nan_to_num(np.array(moves) / (2 * steps.diagonal()), posinf=0, neginf=0)
+
+    def _run(self, counts: Floats, sums: Floats | None = None) -> tuple[Values, Floats]:
+        watched = _Watched(*counts)
+        watched.parts, watched.sums = [], sums
+        return self._formula(watched), np.array(watched.parts)
+
+    def change(self, added: Floats) -> Values:
+        """For each class, the metric's change if its counts alone gained `added`, of shape (4, classes)."""
+        return self._by_sum @ (self._run(self._counts + added)[1] - self._parts)
+
+    def slopes(self) -> Counts:
+        steps = 1e-5 * self._counts
+        by_cell = [
+            (self.change(only * steps) - self.change(-only * steps)) / (2 * step)
+            for only, step in zip(np.eye(4)[:, :, None], steps, strict=True)
+        ]
+        return Counts(*np.nan_to_num(by_cell))
+
+    def unseen(self, weight: float) -> Floats:
+        """The changes from one more miss, and one more false alarm, in each class (or one fewer)."""
+        tp, _, fn, tn = self._counts
+        missed = np.where(tp > 0, np.minimum(weight, tp), -np.minimum(weight, fn))
+        alarms = np.minimum(weight, tn) * (tp + fn > 0)
+        moves = np.array([[-1, 0, 1, 0], [0, 1, 0, -1]])[:, :, None]
+        return np.concatenate([self.change(moves[0] * missed), self.change(moves[1] * alarms)])
+
+
+def of_counts(metric: Metric, sample: ClassSample) -> Callable[[Any], Floats]:
+    counts = sample.counts()
+    tp, fp, fn, tn = slopes = ClassResponse(metric, counts).slopes()
+    # Every row is a true negative of every class, but for those that it is in or is predicted in.
+    common = tn.sum() - np.sum(np.array(slopes) * counts) / sample.mass()
+    if_true, if_predicted, if_both = fn - tn, fp - tn, tp - fn - fp + tn
+
+    def of(rows: Any) -> Values:
+        truth, predicted = rows.truth, rows.predicted()
+        if truth.ndim == 2:
+            pairs = ((truth, if_true), (predicted, if_predicted), (truth & predicted, if_both))
+            return common + sum(np.einsum("ij,j->i", *pair) for pair in pairs)
+        return (
+            (common + if_true).take(truth)
+            + if_predicted.take(predicted)
+            + (truth == predicted) * if_both.take(truth)
+        )
+
+    return of
+
+
+def shares_of_classes(metric: Metric, sample: ClassSample) -> Values:
+    """Each class's part in an average of rankings."""
+    assert metric.base is not None
+    weights, reweigh = class_weights(metric.average, sample.support())
+    shares: Floats = np.where(np.isnan(sample.each(metric.base, reweigh)), 0.0, weights)
+    return shares / shares.sum()
+
+
+def of_rankings(
+    metric: Metric, sample: ClassSample, of_binary: Callable[[Metric, Any], Floats]
+) -> Values:
+    """Each row's influence, given a way to find it for one class against the rest."""
+    base, support, truth = metric.base, sample.support(), sample.rows.truth
+    assert base is not None
+    if metric.average == "micro":
+        return of_binary(base, sample.flattened()).reshape(sample.classes, -1).sum(axis=0)
+    shares, reweigh = shares_of_classes(metric, sample), class_weights(metric.average, support)[1]
+
+    def of_class(code: int) -> Values:
+        if reweigh is None:
+            return shares[code] * of_binary(base, sample.column(code))
+        factors = reweigh(support, code)
+        return (shares[code] * factors)[truth] * of_binary(base, sample.column(code, factors))
+
+    total, codes = np.zeros(sample.length), np.flatnonzero(shares).tolist()
+    for start in range(0, len(codes), _CLASSES_AT_ONCE):
+        total += sum(parallel.each(of_class, codes[start : start + _CLASSES_AT_ONCE]))
+    if reweigh is not None:  # the classes' sizes are divided out, so a whole class has no influence
+        mass = sample.weights.mass
+        return (
+            total
+            - (np.bincount(truth, total if mass is None else total * mass, len(support)) / support)[
+                truth
+            ]
+        )
+    if metric.average == "weighted":
+        by_size = (
+            np.nan_to_num(sample.each(base) - sample.value(metric)) / support[shares > 0].sum()
+        )
+        total += np.einsum("ij,j->i", truth, by_size) if truth.ndim == 2 else by_size[truth]
+    return total

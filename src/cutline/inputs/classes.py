@@ -1,0 +1,188 @@
+"""Several classes: which they are, and which column of scores belongs to which."""
+
+from collections.abc import Sequence
+from os.path import commonpath
+from typing import Any
+
+import numpy as np
+
+from cutline.arrays import Array, Flags, Integers, Values, code_type
+from cutline.errors import InputError, listing, quote, suggestion
+from cutline.inputs.columns import Column, as_numbers
+from cutline.inputs.labels import Labels, class_key, encode, understood_pair
+from cutline.inputs.predictions import Prediction, scores_prediction
+from cutline.parallel import each_block
+
+MOST_CLASSES = 10_000
+
+
+def check_classes(classes: Any, name: str = "classes") -> list[Any]:
+    if isinstance(classes, str) or not hasattr(classes, "__iter__"):
+        raise InputError(f"{name} must be a list of the classes, not {quote(classes)}.")
+    listed = [label.item() if isinstance(label, np.generic) else label for label in classes]
+    check_size(len(listed), name)
+    if len(set(map(class_key, listed))) < len(listed) or not listed:
+        raise InputError(f"{name} must name each class once, but it holds {listing(listed)}.")
+    return listed
+
+
+def check_size(classes: int, name: str) -> None:
+    if classes > MOST_CLASSES:
+        raise InputError(
+            f"{name} holds {classes:,} classes, and the most is {MOST_CLASSES:,}. Check that it is"
+            ' not an id; for values, pass task="regression" (--task regression).'
+        )
+
+
+def recode(labels: Labels, classes: Sequence[Any], problem: str, fix: str) -> Integers:
+    """Codes into `classes`, refusing any label that is not among them."""
+    code_of = {class_key(label): code for code, label in enumerate(classes)}
+    codes = [code_of.get(class_key(label), -1) for label in labels.classes]
+    if -1 in codes:
+        unknown = labels.classes[codes.index(-1)]
+        raise labels.column.refusal(
+            np.less(codes, 0)[labels.codes],
+            problem,
+            f"{suggestion(unknown, classes)} {fix}".strip(),
+        )
+    if codes == list(range(len(codes))):
+        return labels.codes.astype(code_type(len(classes)), copy=False)
+    return np.array(codes, code_type(len(classes))).take(labels.codes)
+
+
+def check_same_type(truth: Labels, predicted: Labels) -> None:
+    """Numbers on one side and words on the other would make every row look wrong."""
+    numeric = [
+        {isinstance(class_key(label), int) or isinstance(label, float) for label in own.classes}
+        for own in (truth, predicted)
+    ]
+    if len(numeric[0]) == len(numeric[1]) == 1 and numeric[0] != numeric[1]:
+        raise InputError(
+            f"{truth.column.name} holds {listing(truth.classes, 4)} but {predicted.column.name}"
+            f" holds {listing(predicted.classes, 4)}: the labels are of different types. Write both"
+            " the same way."
+        )
+
+
+def predicted_labels(column: Column, truth: Labels) -> Labels:
+    if column.values.dtype.kind == "f" and not any(
+        isinstance(label, float) for label in truth.classes
+    ):
+        fractional = column.values != np.floor(column.values)
+        if fractional.any():
+            raise column.refusal(
+                fractional,
+                f"that cannot be one of the {len(truth.classes):,} classes in {truth.column.name}",
+                "Pass predicted labels, or a column of probabilities for each class. For one class"
+                " against the rest, pass positive= (--positive).",
+            )
+    labels = encode(column)
+    check_size(len(labels.classes), column.name)
+    check_same_type(truth, labels)
+    return labels
+
+
+def names_as_classes(names: Sequence[Any], truth: Labels, patterned: bool) -> list[Any] | None:
+    """The classes that these columns are named after, or None if they are not.
+
+    If `patterned`, what the names share at either end, as in p_cat and p_dog, is no part of a class.
+    """
+    spelling = {class_key(label): label for label in truth.classes}
+    texts = [str(name) for name in names]
+    readings = [list(names)]
+    if patterned:
+        start, end = len(commonpath(texts)), len(commonpath([text[::-1] for text in texts]))
+        readings += [
+            [text[a : len(text) - b] for text in texts]
+            for a in range(start + 1)
+            for b in range(end + 1)
+        ]
+    best = max(readings, key=lambda reading: len(spelling.keys() & set(map(class_key, reading))))
+    keys = list(map(class_key, best))
+    if len(set(keys)) < len(keys) or len(spelling.keys() & set(keys)) < max(
+        min(2, len(spelling)), len(spelling) / 2
+    ):
+        return None
+    return [
+        spelling.get(key, key if truth.column.levels is None else name)
+        for key, name in zip(keys, best, strict=True)
+    ]
+
+
+def numbered_classes(column: Column, truth: Labels) -> list[Any]:
+    """The classes of unnamed columns, which only their positions can name."""
+    width = column.values.shape[1]
+    if width == 2 and (pair := understood_pair(truth.classes)):
+        return list(pair)
+    if all(
+        isinstance(key := class_key(label), int) and 0 <= key < width for label in truth.classes
+    ):
+        return list(range(width))
+    raise InputError(
+        f"{column.name} has {width:,} columns, and nothing says which of"
+        f" {listing(truth.classes, 6)} each belongs to. Pass classes= in the columns' order, such"
+        " as classes=model.classes_."
+    )
+
+
+def _rounding_allowance(values: Array) -> float:
+    """How far from 1 a row may add up: as far as rounding each entry could take it."""
+    for decimals in (2, 3, 4, 5):
+        scaled = values * 10.0**decimals
+        if np.allclose(scaled, np.rint(scaled), rtol=1e-6, atol=0):
+            return float(min(values.shape[1] * 0.5 * 10.0**-decimals, 0.05)) + 1e-6
+    halved = (values.astype(np.float32).view(np.uint32) & 0x1FFF == 0).all()  # from 16-bit floats
+    return 0.01 if halved else 1e-4
+
+
+def check_sums(column: Column, fix: str) -> None:
+    def of_block(span: slice) -> Values:
+        return np.einsum("ij->i", column.values[span], dtype=np.float64)
+
+    sums = np.concatenate(each_block(of_block, len(column), column.values.shape[1]))
+    off: Flags = np.abs(sums - 1) > 1e-4
+    if off.any():
+        off = np.abs(sums - 1) > _rounding_allowance(column.values[np.flatnonzero(off)[:1000]])
+    if off.any():
+        totals = Column(column.name, sums.round(6), place=column.place)
+        raise totals.refusal(off, "for the sum of a row's probabilities, which should be 1", fix)
+
+
+def stack(columns: Sequence[Column], name: str) -> Column:
+    """Several columns of scores as one, with a row for each row."""
+    return Column(
+        name,
+        np.stack([as_numbers(column).values for column in columns], axis=1),
+        place=columns[0].place,
+    )
+
+
+def class_scores(column: Column, scale: str | None) -> Prediction:
+    prediction = scores_prediction(column, scale, None)
+    if prediction.kind == "probabilities":
+        check_sums(
+            column,
+            'Pass a column for every class; or, if these are not probabilities, scale="score"'
+            " (--scale score).",
+        )
+    return prediction._replace(threshold=None)
+
+
+def indicators(column: Column) -> Flags:
+    """A multilabel truth, or predicted labels, as flags."""
+    if column.values.dtype.kind == "b":
+        return column.values
+    if column.values.ndim == 1:
+        labels = encode(column)
+        if pair := understood_pair(labels.classes):
+            return labels.flags(pair[1])
+    elif column.values.dtype.kind != "f" and column.extent()[0] >= 0 and column.extent()[1] <= 1:
+        return column.values.astype(bool)
+    values = as_numbers(column).values
+    if (other := (values != 0) & (values != 1)).any():
+        raise column.refusal(
+            other,
+            "other than 0 and 1",
+            "Several columns of truth are taken as labels that are present or absent.",
+        )
+    return values.astype(bool)

@@ -1,0 +1,68 @@
+"""Counts for each class against the rest."""
+
+import numpy as np
+
+from cutline.arrays import Array, Floats, Integers, Values
+from cutline.summaries.counts import Counts, count_cells
+from cutline.summaries.rows import ClassRows, LabelRows
+
+DENSE_CLASSES = 256  # up to here, one count of every pair of classes is the cheapest
+
+
+class ClassCounts(Counts):
+    """Counts with the classes along the last axis.
+
+    Formulas combine classes only through `over_classes`, which keeps their derivatives cheap.
+    """
+
+    @property
+    def total(self) -> Values:
+        return (self.positives + self.negatives)[..., 0]
+
+    def over_classes(self, values: Values) -> Values:
+        return values.sum(axis=-1)
+
+
+def from_margins(tp: Floats, positives: Floats, flagged: Floats, total: Values) -> ClassCounts:
+    fp, fn = np.maximum(flagged - tp, 0), np.maximum(positives - tp, 0)
+    tn = total - positives - fp
+    return ClassCounts(tp, fp, fn, np.where(tn > 4 * np.spacing(total), tn, 0.0))
+
+
+def pair_codes(truth: Integers, predicted: Integers, classes: int) -> Values:
+    pairs: Array = truth.astype(np.uint16 if classes <= DENSE_CLASSES else np.int64)
+    pairs *= classes
+    return np.add(pairs, predicted, out=pairs, casting="unsafe")
+
+
+def confusion_matrix(rows: ClassRows) -> Array:
+    pairs = pair_codes(rows.truth, rows.predicted(), rows.classes)
+    return np.bincount(pairs, rows.weights.mass, rows.classes**2).reshape(rows.classes, -1)
+
+
+def margins(rows: ClassRows | LabelRows) -> Array:
+    """For each class: its true positives, positives and flagged rows. Blocks of these add up."""
+    mass = rows.weights.mass
+    if isinstance(rows, LabelRows):
+        columns = zip(
+            np.ascontiguousarray(rows.truth.T),
+            np.ascontiguousarray(rows.predicted().T),
+            strict=True,
+        )
+        tp, fp, fn, _ = np.transpose(
+            [count_cells(truth, flagged, mass) for truth, flagged in columns]
+        )
+        return np.array([tp, tp + fn, tp + fp])
+    if rows.classes**2 <= min(len(rows.truth), DENSE_CLASSES**2):
+        matrix = confusion_matrix(rows)
+        return np.array([matrix.diagonal(), matrix.sum(axis=1), matrix.sum(axis=0)], np.float64)
+    predicted = rows.predicted()
+    right = predicted == rows.truth
+    counted = (
+        (rows.truth, right if mass is None else right * mass),
+        (rows.truth, mass),
+        (predicted, mass),
+    )
+    return np.array(
+        [np.bincount(codes, weights, rows.classes) for codes, weights in counted], np.float64
+    )

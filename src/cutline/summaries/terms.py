@@ -1,0 +1,78 @@
+"""Per-row terms, and what formulas can ask about them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+
+from cutline.arrays import Floats, Integers, Values, inner
+
+
+class Means(Protocol):
+    """What formulas of per-row terms read. A term is `term(rows, *arguments)`."""
+
+    def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:
+        """The term's weighted mean."""
+
+    def quantile(self, term: Callable[..., Floats], share: float) -> Values:
+        """The term's weighted quantile; halfway between two values where it falls between them."""
+
+    def fixed(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """`function(self, *arguments)`: a pivot, such as a centre, that no row's influence moves."""
+
+
+class Binned(NamedTuple):
+    """A term that each row adds to one bin of several."""
+
+    values: Floats
+    bin: Integers
+    bins: int
+
+
+Term: TypeAlias = Floats | Binned | list[Floats]  # a list is several terms found together
+
+
+def weighted_total(term: Term, mass: Floats | None) -> Values:
+    """A term summed over rows. Masses of shape (resamples, rows) add a last axis."""
+    if isinstance(term, list):
+        return np.array([weighted_total(part, mass) for part in term])
+    if isinstance(term, Binned):
+        weighted = term.values if mass is None else term.values * mass
+        if weighted.ndim == 1:
+            return np.bincount(term.bin, weighted, term.bins)
+        return np.transpose([np.bincount(term.bin, row, term.bins) for row in weighted])
+    if mass is None:
+        return np.add.reduce(term, -1)
+    if mass.ndim == 2 and not np.isfinite(term).all():  # a row that was not drawn adds 0, not 0 · ∞
+        return np.where(mass > 0, term * mass, 0).sum(axis=-1)
+    return inner(term, mass)
+
+
+def combined(term: Term, slopes: Values) -> Values:
+    """For each row, the sum of a term's parts, each times its slope."""
+    if isinstance(term, list):
+        return sum(slope * part for slope, part in zip(slopes, term, strict=True))
+    return slopes[term.bin] * term.values if isinstance(term, Binned) else slopes * term
+
+
+def sorted_quantile(values: Floats, running: Floats, share: float) -> Values:
+    """The quantile of sorted values, from their running weights (one row of them a resample)."""
+    target, slack = share * running[..., -1:], 4 * np.spacing(running[..., -1:])
+    below = np.count_nonzero(running < np.maximum(target - slack, 5e-324), axis=-1)
+    above = np.count_nonzero(running <= target + slack, axis=-1)
+    return midpoint(values[below], values[np.where(above < len(values), above, below)])
+
+
+def quantile(values: Floats, mass: Floats | None, share: float) -> Values:
+    if mass is not None:
+        order = values.argsort()
+        return sorted_quantile(values[order], mass[order].cumsum(), share)
+    place = share * len(values)
+    between = abs(place - round(place)) < 1e-9 and 0 < round(place) < len(values)
+    index = round(place) if between else min(int(place), len(values) - 1)
+    parted = np.partition(values, index)
+    return midpoint(parted[:index].max(), parted[index]) if between else parted[index]
+
+
+def midpoint(low: Values, high: Values) -> Values:
+    return low / 2 + high / 2
