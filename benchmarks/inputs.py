@@ -8,8 +8,8 @@ import numpy as np
 
 
 class Inputs:
-    def __init__(self, rows: int, prevalence: float = 0.3) -> None:
-        self.rows, self.prevalence = rows, prevalence
+    def __init__(self, rows: int, prevalence: float = 0.3, class_count: int = 10) -> None:
+        self.rows, self.prevalence, self.class_count = rows, prevalence, class_count
         self._folder = tempfile.TemporaryDirectory()
 
     def __enter__(self) -> "Inputs":
@@ -61,3 +61,26 @@ class Inputs:
         import polars as pl
 
         return pl.DataFrame({"y": self.truth, "p": self.scores})
+
+    @cached_property
+    def classes(self):
+        return np.random.default_rng(5).integers(0, self.class_count, self.rows)
+
+    @cached_property
+    def class_scores(self):
+        scores = np.random.default_rng(6).normal(size=(self.rows, self.class_count))
+        scores[np.arange(self.rows), self.classes] += 2
+        np.exp(scores, out=scores)
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def predicted_classes(self):
+        return self.class_scores.argmax(axis=1)
+
+    @cached_property
+    def values(self):
+        return np.random.default_rng(7).lognormal(2, 0.5, self.rows)
+
+    @cached_property
+    def predicted_values(self):
+        return self.values * np.random.default_rng(8).lognormal(0, 0.2, self.rows)

@@ -8,6 +8,9 @@ RUNS = 1000
 STUDIES = [
     coverage.auc_grid,
     coverage.binary_coverage,
+    coverage.multiclass_coverage,
+    coverage.multilabel_coverage,
+    coverage.regression_coverage,
     decisions.compare,
     decisions.gate,
     decisions.promises,

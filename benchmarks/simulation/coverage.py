@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 import cutline
-from benchmarks.simulation.worlds import DESIGNS
+from benchmarks.simulation.worlds import DESIGNS, Classes, Labels, Values, designs_of
 
 BINARY = [
     "accuracy",
@@ -79,7 +79,7 @@ def auc_grid(run_all, runs):
 def _covered(case):
     world, names, runs = case
     true = cutline.evaluate(**world.population()).metrics(names, interval=None)["value"].to_numpy()
-    true = np.where(np.array(names) == "ece", true.round(4), true)  # calibrated, but for the grid
+    true = np.where(np.array(names) == "ece", 0, true)  # every world is calibrated
     rng, hits = np.random.default_rng(1), []
     for _ in range(runs):
         table = cutline.evaluate(**world.draw(rng)).metrics(names)
@@ -103,3 +103,25 @@ def coverage_table(run_all, runs, worlds, names):
 def binary_coverage(run_all, runs):
     """Coverage of binary metrics' default intervals, in % of samples where the metric is defined"""
     return coverage_table(run_all, runs, DESIGNS, BINARY)
+
+
+def multiclass_coverage(run_all, runs):
+    """Coverage for four classes, in %"""
+    names = """accuracy balanced_accuracy precision_macro f1_macro f1_weighted f1_micro mcc kappa kappa_linear kappa_quadratic
+    top_2_accuracy roc_auc_macro roc_auc_weighted roc_auc_micro roc_auc_ovo average_precision_macro log_loss brier ece hinge_loss"""
+    return coverage_table(run_all, runs, designs_of(Classes), names.split())
+
+
+def multilabel_coverage(run_all, runs):
+    """Coverage for four labels, in %"""
+    names = (
+        "accuracy hamming_loss f1_macro f1_micro f1_samples roc_auc_macro average_precision_macro"
+    )
+    return coverage_table(run_all, runs, designs_of(Labels), names.split())
+
+
+def regression_coverage(run_all, runs):
+    """Coverage for regression, in %"""
+    names = """mae mse rmse r2 explained_variance bias median_error mape smape rmsle pinball_0.9 poisson_deviance
+    gamma_deviance d2_pinball_0.5 d2_tweedie_1 concordance"""
+    return coverage_table(run_all, runs, designs_of(Values), names.split())

@@ -1,9 +1,9 @@
 """Populations with known answers, and ways of sampling them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit, ndtr, ndtri
+from scipy.special import expit, logit, ndtr, ndtri, softmax
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,73 @@ class Binary:
         score = self.score(threshold)
         tp, fp = self.prevalence * ndtr(self.apart - score), (1 - self.prevalence) * ndtr(-score)
         return tp, fp, self.prevalence - tp, 1 - self.prevalence - fp
+
+
+@dataclass(frozen=True)
+class Classes(Binary):
+    """Four classes of unequal size, with calibrated probabilities."""
+
+    shares: tuple = (0.45, 0.3, 0.15, 0.1)
+
+    def draw(self, rng, losses=(0.0,)):
+        _, noise, options = self.rows_and_noise(rng, len(self.shares))
+        truth = rng.choice(len(self.shares), self.rows // self.cluster_size, p=self.shares).repeat(
+            self.cluster_size
+        )
+        evidence = np.sqrt(2) * noise.T + self.apart * (
+            truth[:, None] == np.arange(len(self.shares))
+        )
+        return {
+            "truth": truth,
+            "pred": softmax(self.apart * evidence + np.log(self.shares), axis=1),
+            **options,
+        }
+
+    def population(self):
+        return replace(self, rows=2_000_000, cluster_size=1, sampling="").draw(
+            np.random.default_rng(0)
+        )
+
+
+@dataclass(frozen=True)
+class Labels(Classes):
+    """Four labels that come and go independently."""
+
+    def draw(self, rng, losses=(0.0,)):
+        _, noise, options = self.rows_and_noise(rng, len(self.shares))
+        truth = (
+            rng.random((self.rows // self.cluster_size, len(self.shares))) < self.shares
+        ).repeat(self.cluster_size, axis=0)
+        return {"truth": truth, "pred": self.probability(noise.T + self.apart * truth), **options}
+
+
+@dataclass(frozen=True)
+class Values(Classes):
+    """Positive values, predicted with an error that is normal or, if `skewed`, in proportion."""
+
+    skewed: bool = False
+
+    def draw(self, rng, losses=(0.0,)):
+        _, (signal, other), options = self.rows_and_noise(rng, 2)
+        error = (other - signal / 2) / np.sqrt(0.75)
+        pred = np.exp(2 + 0.4 * signal) if self.skewed else 20 + 2 * signal
+        return {
+            "truth": pred * np.exp(0.2 * error) if self.skewed else pred + error,
+            "pred": pred,
+            **options,
+        }
+
+
+def designs_of(kind):
+    return [
+        kind("60 rows", 60),
+        kind("500 rows", 500),
+        kind("300 rows, uneven weights", 300, sampling="uneven"),
+        kind("50 clusters of 6", 300, cluster_size=6),
+        kind("200 rows, skewed", 200, skewed=True)
+        if kind is Values
+        else kind("200 rows, a strong model", 200, apart=3.5),
+    ]
 
 
 DESIGNS = [

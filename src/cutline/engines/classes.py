@@ -47,7 +47,8 @@ class ClassSample(Sample):
             predicted = self.each_row(lambda rows: rows.predicted().astype(rows.truth.dtype))
             return self.over(self.rows._replace(pred=predicted, logits=False))
 
-        return self.remember("labelled", build)
+        labelled: Self = self.remember("labelled", build)
+        return labelled
 
     def counts(self) -> ClassCounts:
         def build() -> ClassCounts:

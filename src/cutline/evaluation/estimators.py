@@ -223,7 +223,8 @@ def cross_evaluate(
     options = options if classifies else {"task": REGRESSION} | options
     classes = _classes(truth, options) if classifies and truth.ndim == 1 else None
     # Bad options are better refused before the fitting than after it.
-    evaluate(y, truth, **options | {"classes": classes, "threshold": None, "scale": None})
+    as_labels: dict[str, Any] = {"classes": classes, "threshold": None, "scale": None}
+    evaluate(y, truth, **options | as_labels)
     if isinstance(cv, int) and "cluster" in by_row:
         cv = (
             model_selection.GroupKFold if classes is None else model_selection.StratifiedGroupKFold

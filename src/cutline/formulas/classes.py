@@ -29,6 +29,7 @@ def _predicted_class(rows: ClassRows) -> Binned:
     "카파 (선형 가중)",
     tasks=(MULTICLASS,),
     range=SIGNED,
+    skill=True,
     undefined=_ALL_ONE_CLASS,
 )
 def kappa_linear(m: Means) -> Values:
@@ -46,6 +47,7 @@ def kappa_linear(m: Means) -> Values:
     aliases=("qwk",),
     tasks=(MULTICLASS,),
     range=SIGNED,
+    skill=True,
     undefined=_ALL_ONE_CLASS,
 )
 def kappa_quadratic(m: Means) -> Values:

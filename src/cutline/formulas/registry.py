@@ -62,6 +62,7 @@ class Metric(NamedTuple):
     share: Share | None = None  # for a proportion, its part and whole
     counted: bool = False  # whether the value is the part itself: a number of rows
     interval: str = ""  # its default method, where that of its kind does not suit
+    skill: bool = False  # whether it is 1 minus a ratio of losses
     model_variance: Callable[[Any], Values] | None = None  # n times the variance, from a likelihood
     tasks: tuple[str, ...] = (BINARY,)
     base: "Metric | None" = None  # for an average over classes: what is averaged, and how

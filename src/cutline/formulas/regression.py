@@ -118,6 +118,7 @@ def rmse(m: Means) -> Values:
     "결정 계수",
     aliases=("r2_score", "r_squared"),
     range=AT_MOST_ONE,
+    skill=True,
     undefined=CONSTANT_TRUTH,
 )
 def r2(m: Means) -> Values:
@@ -125,7 +126,9 @@ def r2(m: Means) -> Values:
     return skill(_mean_square(m), _variance(m, truth))
 
 
-@regression("Explained variance", "설명 분산", range=AT_MOST_ONE, undefined=CONSTANT_TRUTH)
+@regression(
+    "Explained variance", "설명 분산", range=AT_MOST_ONE, skill=True, undefined=CONSTANT_TRUTH
+)
 def explained_variance(m: Means) -> Values:
     """1 − the variance of the errors / the variance of the truth"""
     return skill(_variance(m, error), _variance(m, truth))
@@ -226,6 +229,7 @@ def _true_quantile(m: Means, share: float) -> Values:
     name="d2_pinball_{quantile}",
     parameter=SHARE,
     range=AT_MOST_ONE,
+    skill=True,
     undefined=CONSTANT_TRUTH,
 )
 def d2_pinball(m: Means, share: float) -> Values:
@@ -288,6 +292,7 @@ def gamma_deviance(m: Means) -> Values:
     name="d2_tweedie_{power}",
     parameter=POWER,
     range=AT_MOST_ONE,
+    skill=True,
     undefined=f"{CONSTANT_TRUTH}, or {OUTSIDE_DOMAIN}",
 )
 def d2_tweedie(m: Means, power: float) -> Values:
@@ -301,6 +306,7 @@ def d2_tweedie(m: Means, power: float) -> Values:
     "일치 상관 계수",
     aliases=("ccc",),
     range=SIGNED,
+    skill=True,
     undefined="the truth and the predictions are all one value",
 )
 def concordance(m: Means) -> Values:

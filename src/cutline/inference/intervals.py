@@ -12,7 +12,7 @@ from cutline.engines.sample import Sample
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads, lookup
 from cutline.formulas.calibration import binned_gap
-from cutline.formulas.regression import AT_MOST_ONE, absolute_error
+from cutline.formulas.regression import absolute_error
 from cutline.inference import resampling
 from cutline.inference.class_influence import ClassResponse, shares_of_classes
 from cutline.inference.distributions import critical
@@ -76,7 +76,10 @@ def inflation(metric: Metric, sample: Any, level: float) -> float:
         tried = metric(Counts(*(generic + np.eye(5, 4)).T))
         matters = np.ones(4) if metric.counted else (tried[:4] != tried[4]).astype(np.float64)
         involved = by_cell(sample, matters) if matters @ sample.counts() > 0 else None
-    return cluster_inflation(influence(metric, sample), involved, level)
+    # Each class of an average has fewer clusters than the whole, which only the tails reveal.
+    return cluster_inflation(
+        influence(metric, sample), involved, level, by_tails=metric.reads is Reads.CLASS_RANKINGS
+    )
 
 
 def count_limits(
@@ -166,13 +169,21 @@ def _score(metric: Metric, sample: Any, value: float, settings: Settings) -> Int
     low, high = _span(metric.base or metric)
     share = min(max((value - low) / (high - low), 0.0), 1.0)
     variance, per_row, most = _rank_evidence(metric, sample)
+    # Each positive counts toward its own precision, a flattery that averaging classes never dilutes.
+    flattery = 0.0
+    if (
+        metric.base is not None
+        and metric.base.name == "average_precision"
+        and metric.average != "micro"
+    ):
+        flattery = (1 - share) * per_row * sample.classes
     if 0 < share < 1 and variance >= 0:
         observed = variance / (high - low) ** 2 / (share * (1 - share))
         seen = min(min(share, 1 - share) / max(observed, 1e-300), most)
         per_row = (seen * observed + _PRIOR_ROWS * per_row) / (seen + _PRIOR_ROWS)
     z = critical(settings.level) * inflation(metric, sample, settings.level)
     lower, upper = wilson(share / per_row, (1 - share) / per_row, z)
-    return Interval(low + (high - low) * lower, low + (high - low) * upper, "score")
+    return Interval(low + (high - low) * (lower - flattery), low + (high - low) * upper, "score")
 
 
 def _delong(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
@@ -245,7 +256,7 @@ def _influence(metric: Metric, sample: Any, value: float, settings: Settings) ->
         lower, upper = (value + unseen * (bound - value) for bound in metric.range)
         return Interval(lower, upper, "influence")
     t = critical(settings.level, found.freedom * _SEEN_TAILS) * wider
-    if metric.range == AT_MOST_ONE or metric.name == "concordance":  # 1 minus a ratio of losses
+    if metric.skill:  # a ratio is closer to normal on the log scale
         factor = np.exp(t * math.sqrt(found.variance) * own.scale / (1 - value))
         return Interval(1 - (1 - value) * factor, 1 - (1 - value) / factor, "influence")
     shift = t * t * found.cubes / found.squares / 2 * (metric.name != "bias")

@@ -123,7 +123,9 @@ def delong_variance(
     return float(np.maximum(unbiased(np.square(totals).sum(axis=0), units) + shared, 0)), min(units)
 
 
-def cluster_inflation(own: Influence, involved: Influence | None, level: float) -> float:
+def cluster_inflation(
+    own: Influence, involved: Influence | None, level: float, by_tails: bool = False
+) -> float:
     """How many times wider clustering makes an interval; never narrower.
 
     When few clusters carry the variance, as when errors are rare, the design effect leans toward
@@ -144,4 +146,8 @@ def cluster_inflation(own: Influence, involved: Influence | None, level: float) 
     if independent.squares > 0:
         observed = max(together.squares * clusters / (clusters - 1) / independent.variance, 1.0)
         effect = observed * max(worst / observed, 1.0) ** (1 / (1 + together.carriers))
-    return math.sqrt(effect) * critical(level, clusters - 1) / critical(level)
+    return (
+        math.sqrt(effect)
+        * critical(level, together.freedom if by_tails else clusters - 1)
+        / critical(level)
+    )

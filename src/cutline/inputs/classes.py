@@ -1,7 +1,6 @@
 """Several classes: which they are, and which column of scores belongs to which."""
 
 from collections.abc import Sequence
-from os.path import commonpath
 from typing import Any
 
 import numpy as np
@@ -82,6 +81,14 @@ def predicted_labels(column: Column, truth: Labels) -> Labels:
     return labels
 
 
+def shared_start(texts: Sequence[str]) -> int:
+    """How many leading characters all the texts share."""
+    first, last = min(texts), max(texts)
+    return next(
+        (index for index, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first)
+    )
+
+
 def names_as_classes(names: Sequence[Any], truth: Labels, patterned: bool) -> list[Any] | None:
     """The classes that these columns are named after, or None if they are not.
 
@@ -91,7 +98,7 @@ def names_as_classes(names: Sequence[Any], truth: Labels, patterned: bool) -> li
     texts = [str(name) for name in names]
     readings = [list(names)]
     if patterned:
-        start, end = len(commonpath(texts)), len(commonpath([text[::-1] for text in texts]))
+        start, end = shared_start(texts), shared_start([text[::-1] for text in texts])
         readings += [
             [text[a : len(text) - b] for text in texts]
             for a in range(start + 1)

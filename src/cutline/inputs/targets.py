@@ -1,7 +1,6 @@
 """For each task, from columns of truth and predictions to checked arrays."""
 
 from collections.abc import Mapping, Sequence
-from os.path import commonpath
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -213,7 +212,7 @@ def _multilabel(truth: Given, models: Mapping[str, Given], intent: Intent) -> Ta
 def _label_columns(columns: list[Any], labels: list[Any]) -> list[Any]:
     """The label that each column of scores is for, from their names: p_cat goes with cat or is_cat."""
     nobody = Column("", np.empty(0), [])
-    for start in range(len(commonpath([str(label) for label in labels])) + 1):
+    for start in range(several.shared_start([str(label) for label in labels]) + 1):
         cores = [str(label)[start:] for label in labels]
         named = several.names_as_classes(
             columns, Labels(np.empty(0, np.uint8), cores, nobody), patterned=True

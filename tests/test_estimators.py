@@ -1,0 +1,145 @@
+"""Cross-validation and fitted estimators, against scikit-learn's own."""
+
+import numpy as np
+import pytest
+from pytest import approx  # noqa: PT013
+from scipy import stats
+from sklearn import datasets, model_selection
+from sklearn.linear_model import LinearRegression, RidgeClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+import cutline
+
+X, Y = datasets.load_breast_cancer(return_X_y=True)
+MODELS = {
+    "tree": DecisionTreeClassifier(max_depth=3, random_state=0),
+    "bayes": GaussianNB(),
+    "ridge": RidgeClassifier(),
+}
+
+
+def test_folds_and_leaderboard_equal_cross_validate():
+    ev = cutline.cross_evaluate(MODELS, X, Y, n_jobs=2)
+    board = {row["model"]: row for row in ev.leaderboard().to_dicts()}
+    for name, model in MODELS.items():
+        known = model_selection.cross_validate(
+            model, X, Y, scoring=["roc_auc", "f1"], return_train_score=True
+        )
+        for metric in ("roc_auc", "f1"):
+            found = ev.folds(metric, model=name).select("train", "test").to_numpy().T
+            np.testing.assert_allclose(found, [known[f"train_{metric}"], known[f"test_{metric}"]])
+        assert (board[name]["train"], board[name]["test"]) == approx(
+            (known["train_roc_auc"].mean(), known["test_roc_auc"].mean())
+        )
+    assert list(board) == ["ridge", "bayes", "tree"]
+
+
+def test_repeated_splits_use_the_corrected_test_and_add_no_rows():
+    splitter = model_selection.RepeatedStratifiedKFold(n_splits=5, n_repeats=4, random_state=0)
+    ev = cutline.cross_evaluate(MODELS, X, Y, splitter)
+    differences = np.subtract(
+        *(
+            model_selection.cross_val_score(MODELS[name], X, Y, cv=splitter, scoring="roc_auc")
+            for name in ("tree", "bayes")
+        )
+    )
+    statistic = differences.mean() / np.sqrt((1 / 20 + 1 / 4) * differences.var(ddof=1))
+    row = ev.compare("roc_auc").row(0, named=True)
+    assert (row["method"], row["p_value"]) == (
+        "resampled_t",
+        approx(2 * stats.t.sf(abs(statistic), 19), rel=1e-4),
+    )
+    repeated, once = (
+        own.metric("accuracy", "bayes") for own in (ev, cutline.cross_evaluate(MODELS, X, Y))
+    )
+    assert repeated.n == once.n == len(Y)
+    assert repeated.upper - repeated.lower == approx(once.upper - once.lower, rel=0.1)
+    assert ev.confusion(model="tree")["count"].sum() == approx(len(Y))
+
+
+def test_fold_column_gives_the_same_test():
+    ev = cutline.cross_evaluate(MODELS, X, Y, model_selection.KFold(4))
+    scores = {name: ev.predictions(model=name)["score"] for name in ("tree", "bayes")}
+    own = cutline.evaluate(Y, scores, fold=np.repeat(range(4), [143, 142, 142, 142]))
+    assert own.compare()["p_value"][0] == approx(ev.compare()["p_value"][0], rel=1e-4)
+
+
+def test_a_grid_on_named_classes_shows_overfitting():
+    iris = datasets.load_iris(as_frame=True)
+    names = iris.target_names[iris.target]
+    ev = cutline.cross_evaluate(
+        DecisionTreeClassifier(random_state=0), iris.data, names, grid={"max_depth": [1, 9]}
+    )
+    best, worst = ev.leaderboard().to_dicts()
+    assert (ev.task, best["model"], best["train"], worst["verdict"]) == (
+        "multiclass",
+        "max_depth=9",
+        1,
+        "worse",
+    )
+    assert best["overfit"] > 0
+    assert "Overfit" in repr(ev)
+
+
+def test_a_single_hold_out_and_regression():
+    features, target = datasets.load_diabetes(return_X_y=True)
+    split = model_selection.ShuffleSplit(1, test_size=0.3, random_state=0)
+    ev = cutline.cross_evaluate(LinearRegression(), features, target, split, by=features[:, 1] > 0)
+    assert ev.leaderboard("r2")["test"][0] == approx(
+        model_selection.cross_val_score(LinearRegression(), features, target, cv=split)[0]
+    )
+    worst = ev.worst(1).row(0, named=True)
+    assert (target[worst["row"]], ev.slices) == (worst["truth"], ["False", "True"])
+
+
+def test_groups_stay_together():
+    features, truth, groups = (
+        X[:100].repeat(3, axis=0),
+        np.arange(100).repeat(3) % 2,
+        np.arange(100).repeat(3),
+    )
+    found = cutline.cross_evaluate(KNeighborsClassifier(1), features, truth, groups=groups).metric(
+        "accuracy"
+    )
+    assert found.value < 0.7
+    assert found.method == "wilson_clustered"
+
+
+def test_multilabel_estimators():
+    features, labels = datasets.make_multilabel_classification(200, random_state=0)
+    expected = model_selection.cross_val_score(
+        KNeighborsClassifier(), features, labels, scoring="f1_micro"
+    )
+    assert cutline.cross_evaluate(KNeighborsClassifier(), features, labels).folds("f1_micro")[
+        "test"
+    ].to_list() == approx(expected)
+
+
+@pytest.mark.parametrize("positive", ["benign", "malignant"])
+def test_fitted_estimators(positive):
+    names = np.array(["malignant", "benign"])[Y]
+    train, test = (X[::2], names[::2]), (X[1::2], names[1::2])
+    fitted = {"ridge": RidgeClassifier().fit(*train), "bayes": GaussianNB().fit(*train)}
+    board = cutline.evaluate_fitted(fitted, *test, train=train, positive=positive).leaderboard(
+        "accuracy"
+    )
+    for name, on_test, on_train in board.select("model", "test", "train").rows():
+        assert (on_test, on_train) == approx(
+            (fitted[name].score(*test), fitted[name].score(*train))
+        )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"models": "tree"}, "no predict"),
+        ({"grid": {"depth": [1]}}, "grid"),
+        ({"y": Y[1:]}, "cannot be split"),
+        ({"y": np.array(["a", "b"])[Y]}, "positive"),
+    ],
+)
+def test_refusals(arguments, message):
+    with pytest.raises(cutline.InputError, match=message):
+        cutline.cross_evaluate(**{"models": MODELS["tree"], "X": X, "y": Y} | arguments)
