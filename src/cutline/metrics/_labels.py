@@ -1,64 +1,28 @@
-"""Functions of true and predicted labels."""
+"""Precision, recall and their kin: for the positive class, for each class, or averaged."""
 
-import math
+from collections.abc import Collection
 from typing import Any
 
-import numpy as np
-
-from cutline.arrays import Array
-from cutline.engines.binary import BinarySample
-from cutline.errors import InputError, listing
-from cutline.formulas import Metric, family, lookup
-from cutline.inputs.labels import binary_pair, class_key, encode, merge_classes, understood_pair
-from cutline.inputs.settings import check_choice
-from cutline.metrics._shared import checked, reported
-from cutline.summaries.counts import Counts
-from cutline.summaries.rows import BinaryRows
-
-
-def _counts(
-    y_true: Any, y_pred: Any, sample_weight: Any, pos_label: Any = None
-) -> tuple[list[Any], Counts]:
-    truth, pred, weights = checked(y_true, "y_pred", y_pred, sample_weight)
-    true_labels, predicted = encode(truth), encode(pred)
-    classes = merge_classes(true_labels.classes, predicted.classes)
-    if len(classes) > 2:
-        raise InputError(f"y_true and y_pred hold {listing(classes)}. Pass labels of two classes.")
-    if pos_label is None:
-        positive = classes[-1]
-    else:
-        understood = pos_label == 1 and understood_pair(classes)
-        _, positive = binary_pair(
-            classes, None if understood else pos_label, "y_true", "pos_label="
-        )
-    rows = BinaryRows(true_labels.flags(positive), predicted.flags(positive), weights)
-    return classes, BinarySample(rows, 0.5).counts()
+from cutline.arrays import Values
+from cutline.formulas import Metric, lookup
+from cutline.metrics._averaging import averaging, replacement_for
+from cutline.metrics._shared import checked, member
 
 
 def _score(
     metric: Metric,
     y_true: Any,
     y_pred: Any,
+    labels: Any,
     pos_label: Any,
-    average: Any,
+    average: str | None,
     sample_weight: Any,
     zero_division: Any,
-) -> float:
-    check_choice("average", average, ["binary"])
-    value = metric(_counts(y_true, y_pred, sample_weight, pos_label)[1])
-    return (
-        float(zero_division)
-        if math.isnan(value) and zero_division != "warn"
-        else reported(metric, value)
+) -> Values:
+    given = checked(y_true, y_pred, sample_weight, wide=True)
+    return averaging(given, labels, pos_label, average).score(
+        metric, replacement_for(zero_division)
     )
-
-
-def accuracy_score(
-    y_true: Any, y_pred: Any, *, normalize: bool = True, sample_weight: Any = None
-) -> float:
-    """The share of rows predicted correctly, or their number."""
-    _, counts = _counts(y_true, y_pred, sample_weight)
-    return float(lookup("accuracy")(counts) if normalize else counts.correct)
 
 
 def precision_score(
@@ -67,14 +31,13 @@ def precision_score(
     *,
     labels: Any = None,
     pos_label: Any = 1,
-    average: Any = "binary",
+    average: str | None = "binary",
     sample_weight: Any = None,
     zero_division: Any = "warn",
-) -> float:
+) -> Values:
     """TP / (TP + FP)."""
-    return _score(
-        lookup("precision"), y_true, y_pred, pos_label, average, sample_weight, zero_division
-    )
+    metric = lookup("precision")
+    return _score(metric, y_true, y_pred, labels, pos_label, average, sample_weight, zero_division)
 
 
 def recall_score(
@@ -83,14 +46,13 @@ def recall_score(
     *,
     labels: Any = None,
     pos_label: Any = 1,
-    average: Any = "binary",
+    average: str | None = "binary",
     sample_weight: Any = None,
     zero_division: Any = "warn",
-) -> float:
+) -> Values:
     """TP / (TP + FN)."""
-    return _score(
-        lookup("recall"), y_true, y_pred, pos_label, average, sample_weight, zero_division
-    )
+    metric = lookup("recall")
+    return _score(metric, y_true, y_pred, labels, pos_label, average, sample_weight, zero_division)
 
 
 def f1_score(
@@ -99,12 +61,13 @@ def f1_score(
     *,
     labels: Any = None,
     pos_label: Any = 1,
-    average: Any = "binary",
+    average: str | None = "binary",
     sample_weight: Any = None,
     zero_division: Any = "warn",
-) -> float:
+) -> Values:
     """The harmonic mean of precision and recall."""
-    return _score(lookup("f1"), y_true, y_pred, pos_label, average, sample_weight, zero_division)
+    metric = lookup("f1")
+    return _score(metric, y_true, y_pred, labels, pos_label, average, sample_weight, zero_division)
 
 
 def fbeta_score(
@@ -114,32 +77,49 @@ def fbeta_score(
     beta: float,
     labels: Any = None,
     pos_label: Any = 1,
-    average: Any = "binary",
+    average: str | None = "binary",
     sample_weight: Any = None,
     zero_division: Any = "warn",
-) -> float:
+) -> Values:
     """The F score in which recall matters `beta` times as much as precision."""
-    return _score(
-        family("f{beta}").at(beta), y_true, y_pred, pos_label, average, sample_weight, zero_division
-    )
+    metric = member("f{beta}", "beta", beta)
+    return _score(metric, y_true, y_pred, labels, pos_label, average, sample_weight, zero_division)
 
 
-def confusion_matrix(
+def jaccard_score(
     y_true: Any,
     y_pred: Any,
     *,
     labels: Any = None,
+    pos_label: Any = 1,
+    average: str | None = "binary",
     sample_weight: Any = None,
-    normalize: Any = None,
-) -> Array:
-    """Counts with true classes as rows and predicted classes as columns."""
-    check_choice("normalize", normalize, [None, "true", "pred", "all"])
-    classes, c = _counts(y_true, y_pred, sample_weight)
-    matrix = np.array([[c.tn, c.fp, 0], [c.fn, c.tp, 0], [0, 0, 0]])
-    place = {class_key(label): code for code, label in enumerate(classes, 2 - len(classes))}
-    order = [place.get(class_key(label), 2) for label in (classes if labels is None else labels)]
-    matrix = matrix[np.ix_(order, order)]
-    if normalize:
-        with np.errstate(invalid="ignore"):
-            matrix /= matrix.sum({"true": 1, "pred": 0, "all": None}[normalize], keepdims=True)
-    return matrix if normalize or sample_weight is not None else matrix.astype(np.int64)
+    zero_division: Any = "warn",
+) -> Values:
+    """TP / (TP + FP + FN)."""
+    metric = lookup("jaccard")
+    return _score(metric, y_true, y_pred, labels, pos_label, average, sample_weight, zero_division)
+
+
+def precision_recall_fscore_support(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    beta: float = 1.0,
+    labels: Any = None,
+    pos_label: Any = 1,
+    average: str | None = None,
+    warn_for: Collection[str] = ("precision", "recall", "f-score"),
+    sample_weight: Any = None,
+    zero_division: Any = "warn",
+) -> tuple[Values, Values, Values, Values]:
+    """Precision, recall, the F score and each class's size, which is None for an average."""
+    replacement, f_score = replacement_for(zero_division), member("f{beta}", "beta", beta)
+    given = checked(y_true, y_pred, sample_weight, wide=True)
+    over = averaging(given, labels, pos_label, average)
+    return (
+        over.score(lookup("precision"), replacement, "precision" in warn_for),
+        over.score(lookup("recall"), replacement, "recall" in warn_for),
+        over.score(f_score, replacement, "f-score" in warn_for),
+        None if average else given.counted(over.counts.positives),
+    )

@@ -1,40 +1,100 @@
-"""Functions of predicted probabilities."""
+"""Losses of predicted probabilities and decision values."""
 
 from typing import Any
 
+import numpy as np
+
 from cutline.engines.binary import BinarySample
-from cutline.formulas import lookup
-from cutline.inputs.columns import Column, as_numbers
-from cutline.inputs.labels import encode
-from cutline.inputs.predictions import outside_unit_range
-from cutline.metrics._shared import checked, reported, scored
+from cutline.engines.classes import ClassSample
+from cutline.engines.sample import Sample
+from cutline.errors import InputError, warn
+from cutline.formulas import Metric, lookup
+from cutline.formulas.counts import ONE_CLASS
+from cutline.formulas.regression import skill
+from cutline.inputs.rows import Weights
+from cutline.inputs.settings import check_choice
+from cutline.metrics._scored import (
+    BY_LABELS,
+    binary_scores,
+    check_probabilities,
+    class_scores,
+    one_hot_scores,
+)
+from cutline.metrics._shared import Checked, checked, reported
+from cutline.summaries.rows import BinaryRows, ClassRows
 
 
-def _sample(
-    y_true: Any, y_proba: Any, sample_weight: Any, pos_label: Any, labels: Any
-) -> BinarySample:
-    truth, proba, weights = checked(y_true, "y_proba", y_proba, sample_weight, wide=True)
-    if refusal := outside_unit_range(as_numbers(proba), "Apply the sigmoid to logits first."):
-        raise refusal
-    if pos_label is None and labels is not None:
-        pos_label = list(labels)[-1]
-    if proba.values.ndim == 2:
-        proba = Column(proba.name, proba.values[:, 1])
-        pos_label = encode(truth).classes[-1] if pos_label is None else pos_label
-    return scored(truth, proba, weights, pos_label, "labels=[negative, positive]")
+def _sample(given: Checked, labels: Any, pos_label: Any = None, option: str = BY_LABELS) -> Sample:
+    if given.truth.values.ndim == 2:
+        return one_hot_scores(given)
+    if given.pred.values.ndim == 2:
+        return class_scores(given, labels)[0]
+    return binary_scores(given, pos_label, labels, option)
+
+
+def _probabilities(y_true: Any, y_proba: Any, sample_weight: Any) -> Checked:
+    given = checked(y_true, y_proba, sample_weight, ("y_true", "y_proba"), wide=True)
+    check_probabilities(given.pred)
+    return given
+
+
+def _either_name(y_proba: Any, y_pred: Any) -> Any:
+    if isinstance(y_pred, str) and y_pred == "deprecated":
+        return y_proba
+    if y_proba is not None:
+        raise InputError("y_pred is the former name of y_proba. Pass y_proba alone.")
+    warn("y_pred is the former name of y_proba. Pass y_proba instead.", FutureWarning)
+    return y_pred
+
+
+def _base_rates(sample: Sample) -> Sample:
+    """Always predicting the classes' shares. One row, with its class's weight, stands for each."""
+    if isinstance(sample, ClassSample):
+        support = sample.support()
+        codes = np.flatnonzero(support)
+        shares = np.broadcast_to(support / support.sum(), (len(codes), len(support)))
+        return ClassSample(ClassRows(codes, shares, Weights(support[codes]), False, len(support)))
+    assert isinstance(sample, BinarySample)
+    truth = sample.rows.truth
+    counts = BinarySample(BinaryRows(truth, truth, sample.weights), 0.5).counts()
+    support = np.array([counts.negatives, counts.positives])
+    codes = np.flatnonzero(support)
+    share = np.full(len(codes), lookup("prevalence")(counts))
+    return BinarySample(BinaryRows(codes == 1, share, Weights(support[codes])))
+
+
+def _skill(loss: Metric, sample: Sample) -> float:
+    with np.errstate(all="ignore"):
+        value = skill(sample.value(loss), np.float64(_base_rates(sample).value(loss)))
+    return reported(loss._replace(name=f"d2_{loss.name}", undefined=ONE_CLASS), value)
 
 
 def log_loss(
     y_true: Any,
-    y_proba: Any,
+    y_proba: Any = None,
     *,
     normalize: bool = True,
     sample_weight: Any = None,
     labels: Any = None,
+    y_pred: Any = "deprecated",
 ) -> float:
     """The mean of −ln(the probability given to the true class), or its sum."""
-    sample, metric = _sample(y_true, y_proba, sample_weight, None, labels), lookup("log_loss")
-    return reported(metric, sample.value(metric) * (1 if normalize else sample.mass()))
+    given = _probabilities(y_true, _either_name(y_proba, y_pred), sample_weight)
+    sample, metric = _sample(given, labels), lookup("log_loss")
+    return reported(metric, sample.value(metric) * (1 if normalize else sample.mass() * given.unit))
+
+
+def d2_log_loss_score(
+    y_true: Any,
+    y_proba: Any = None,
+    *,
+    sample_weight: Any = None,
+    labels: Any = None,
+    y_pred: Any = "deprecated",
+) -> float:
+    """1 − log loss / that of always predicting the classes' shares."""
+    given = _probabilities(y_true, _either_name(y_proba, y_pred), sample_weight)
+    return _skill(lookup("log_loss"), _sample(given, labels))
 
 
 def brier_score_loss(
@@ -46,6 +106,35 @@ def brier_score_loss(
     labels: Any = None,
     scale_by_half: Any = "auto",
 ) -> float:
-    """The mean squared difference between the probability and the outcome."""
-    value = _sample(y_true, y_proba, sample_weight, pos_label, labels).value(lookup("brier"))
-    return value if scale_by_half else 2 * value
+    """The mean of (probability − outcome)², summed over classes; by default halved for two."""
+    if not isinstance(scale_by_half, bool | np.bool_):
+        check_choice("scale_by_half", scale_by_half, ["auto", True, False])
+    sample = _sample(
+        _probabilities(y_true, y_proba, sample_weight), labels, pos_label, "pos_label="
+    )
+    value = sample.value(lookup("brier"))
+    classes, summed = (sample.classes, value) if isinstance(sample, ClassSample) else (2, 2 * value)
+    halved = classes == 2 if scale_by_half == "auto" else scale_by_half
+    return summed / 2 if halved else summed
+
+
+def d2_brier_score(
+    y_true: Any,
+    y_proba: Any,
+    *,
+    sample_weight: Any = None,
+    pos_label: Any = None,
+    labels: Any = None,
+) -> float:
+    """1 − the Brier score / that of always predicting the classes' shares."""
+    given = _probabilities(y_true, y_proba, sample_weight)
+    return _skill(lookup("brier"), _sample(given, labels, pos_label, "pos_label="))
+
+
+def hinge_loss(
+    y_true: Any, pred_decision: Any, *, labels: Any = None, sample_weight: Any = None
+) -> float:
+    """The mean of max(0, 1 − the true class's margin over the best other class)."""
+    given = checked(y_true, pred_decision, sample_weight, ("y_true", "pred_decision"), wide=True)
+    metric = lookup("hinge_loss")._replace(undefined="two infinite scores have no margin")
+    return reported(metric, _sample(given, labels).value(metric))

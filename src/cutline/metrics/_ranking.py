@@ -1,101 +1,167 @@
-"""Functions of how scores order the rows."""
+"""Functions of how scores order the rows, or a row's classes."""
 
+import math
 from typing import Any
 
 import numpy as np
 
-from cutline.arrays import Array, Flags
+from cutline.arrays import Values
 from cutline.engines.binary import BinarySample
-from cutline.errors import warn
-from cutline.formulas import family, lookup, notes
-from cutline.inputs.predictions import only_zeros_and_ones
-from cutline.metrics._shared import checked, reported, scored
-from cutline.summaries.counts import Counts
-from cutline.summaries.ranking import Tally
+from cutline.engines.classes import ClassSample
+from cutline.errors import InputError, warn
+from cutline.formulas import Metric, family, lookup, notes
+from cutline.formulas.averages import class_weights, weighted_mean
+from cutline.inputs.columns import extent
+from cutline.inputs.predictions import DEFAULT_THRESHOLDS
+from cutline.inputs.settings import check_choice, check_whole
+from cutline.metrics._averaging import warn_of_classes
+from cutline.metrics._scored import (
+    BY_LABELS,
+    binary_scores,
+    check_probabilities,
+    class_scores,
+    label_scores,
+    one_hot_scores,
+    positive_column,
+    warn_of_hard_labels,
+)
+from cutline.metrics._shared import Checked, checked, member, reported, undefined
+from cutline.summaries.rows import BinaryRows
+
+AVERAGES = ["macro", "micro", "weighted", "samples", None]
 
 
-def _ranked(y_true: Any, y_score: Any, sample_weight: Any, pos_label: Any) -> BinarySample:
-    sample = scored(*checked(y_true, "y_score", y_score, sample_weight), pos_label)
-    if only_zeros_and_ones(sample.rows.pred):
-        warn(notes.hard_labels("y_score"))
-    return sample
+def _scores(y_true: Any, y_score: Any, sample_weight: Any) -> Checked:
+    given = checked(y_true, y_score, sample_weight, ("y_true", "y_score"), wide=True)
+    warn_of_hard_labels(given.pred)
+    return given
+
+
+def _of_each_row(metric: Metric, sample: ClassSample) -> Values:
+    truth, pred = sample.rows[:2]
+    flags = truth if sample.multilabel else truth[:, None] == np.arange(sample.classes)
+    pairs = zip(flags, np.ascontiguousarray(pred), strict=True)
+    return np.array([BinarySample(BinaryRows(*pair)).value(metric) for pair in pairs])
+
+
+def _over_classes(metric: Metric, given: Checked, labels: Any, average: str | None) -> Values:
+    names: Any
+    if given.truth.values.ndim == 2:
+        sample = label_scores(given)
+        names = range(sample.classes)
+    else:
+        sample, names = class_scores(given, labels)
+    if average is None:
+        warn_of_classes(metric, values := sample.each(metric), names)
+        return values
+    if average == "micro":
+        return reported(metric, sample.pooled(metric))
+    if average == "samples":
+        values, names = _of_each_row(metric, sample), range(sample.length)
+        names = names if given.rows is None else given.rows
+        weights = 1.0 if given.weights.mass is None else given.weights.mass
+    else:
+        weights, reweigh = class_weights(average, sample.support())
+        with np.errstate(all="ignore"):
+            values = sample.each(metric, reweigh)
+    if np.isnan(values).all():
+        return reported(metric, math.nan)
+    if note := notes.left_out(values, names):
+        undefined(f"{metric.name}_{average}{', by row number' * (average == 'samples')}: {note}")
+    return float(weighted_mean(values, weights))
+
+
+def _check_no_positive(pos_label: Any) -> None:
+    if pos_label not in (None, 1):
+        raise InputError("pos_label has no meaning with a column for each class. Leave it out.")
+
+
+def _multiclass_average(multi_class: str, average: str | None, max_fpr: Any) -> str | None:
+    if multi_class == "raise":
+        raise InputError(
+            'y_score has a column for each of several classes. Pass multi_class="ovr" for each'
+            ' against the rest, or "ovo" for every pair.'
+        )
+    if max_fpr not in (None, 1):
+        raise InputError("max_fpr takes two classes, or several labels a row. Leave it out.")
+    allowed = ["macro", "weighted", *(["micro", None] if multi_class == "ovr" else [])]
+    check_choice(f"With multi_class={multi_class!r}, average", average, allowed)
+    return average if multi_class == "ovr" else "ovo" if average == "macro" else "ovo_weighted"
 
 
 def roc_auc_score(
     y_true: Any,
     y_score: Any,
     *,
-    average: Any = "macro",
+    average: str | None = "macro",
     sample_weight: Any = None,
     max_fpr: float | None = None,
     multi_class: str = "raise",
     labels: Any = None,
     pos_label: Any = None,
-) -> float:
+) -> Values:
     """The area under the ROC curve; with `max_fpr`, McClish's standardised partial area."""
-    metric = (
-        lookup("roc_auc") if max_fpr is None else family("partial_auc_mcclish_{limit}").at(max_fpr)
-    )
-    return reported(metric, _ranked(y_true, y_score, sample_weight, pos_label).value(metric))
+    if average != "macro" or multi_class != "raise":
+        check_choice("average", average, AVERAGES)
+        check_choice("multi_class", multi_class, ["raise", "ovr", "ovo"])
+    metric = lookup("roc_auc")
+    if max_fpr not in (None, 1):
+        metric = member("partial_auc_mcclish_{limit}", "max_fpr", max_fpr)
+    given = _scores(y_true, y_score, sample_weight)
+    if given.pred.values.ndim == 1:
+        return reported(metric, binary_scores(given, pos_label, labels).value(metric))
+    if given.truth.values.ndim == 1:
+        if given.pred.values.shape[1] == 2:
+            return reported(metric, positive_column(given, pos_label, labels).value(metric))
+        average = _multiclass_average(multi_class, average, max_fpr)
+        check_probabilities(given.pred)
+    _check_no_positive(pos_label)
+    return _over_classes(metric, given, labels, average)
 
 
 def average_precision_score(
     y_true: Any,
     y_score: Any,
     *,
-    average: Any = "macro",
+    average: str | None = "macro",
     pos_label: Any = 1,
     sample_weight: Any = None,
-) -> float:
+) -> Values:
     """The mean precision at each positive's score, without interpolation."""
-    metric = lookup("average_precision")
-    return reported(metric, _ranked(y_true, y_score, sample_weight, pos_label).value(metric))
+    check_choice("average", average, AVERAGES)
+    metric, given = lookup("average_precision"), _scores(y_true, y_score, sample_weight)
+    if given.pred.values.ndim == 1:
+        return reported(metric, binary_scores(given, pos_label).value(metric))
+    if given.truth.values.ndim == 1 and given.pred.values.shape[1] == 2:
+        return reported(metric, positive_column(given, pos_label, None).value(metric))
+    _check_no_positive(pos_label)
+    return _over_classes(metric, given, None, average)
 
 
-def _only(tally: Tally, interior: Flags) -> Tally:
-    """The two ends, and the chosen points between them."""
-    if len(tally.thresholds) <= 2:
-        return tally
-    kept = np.concatenate([[True], interior, [True]]).nonzero()[0]
-    return Tally(tally.thresholds.take(kept), Counts(*(cell.take(kept) for cell in tally.counts)))
-
-
-def _rate(name: str, counts: Counts) -> Array:
-    metric = lookup(name)
-    values: Array = metric(counts)
-    reported(metric, values[0])
-    return values
-
-
-def roc_curve(
+def top_k_accuracy_score(
     y_true: Any,
     y_score: Any,
     *,
-    pos_label: Any = None,
+    k: int = 2,
+    normalize: bool = True,
     sample_weight: Any = None,
-    drop_intermediate: bool = True,
-) -> tuple[Array, Array, Array]:
-    """Fall-out, recall and thresholds, from the highest threshold down."""
-    tally = _ranked(y_true, y_score, sample_weight, pos_label).tally()
-    if drop_intermediate:
-        tally = _only(
-            tally, (np.diff(tally.counts.tp, 2) != 0) | (np.diff(tally.counts.fp, 2) != 0)
-        )
-    thresholds, counts = tally.with_nothing_flagged().reversed()
-    return _rate("fall_out", counts), _rate("recall", counts), thresholds
-
-
-def precision_recall_curve(
-    y_true: Any,
-    y_score: Any,
-    *,
-    pos_label: Any = None,
-    sample_weight: Any = None,
-    drop_intermediate: bool = False,
-) -> tuple[Array, Array, Array]:
-    """Precision, recall and ascending thresholds. A last point, (1, 0), has no threshold."""
-    tally = _ranked(y_true, y_score, sample_weight, pos_label).tally()
-    if drop_intermediate:
-        tally = _only(tally, tally.counts.tp[2:] != tally.counts.tp[:-2])
-    precision, recall = _rate("precision", tally.counts), _rate("recall", tally.counts)
-    return np.append(precision, 1.0), np.append(recall, 0.0), tally.thresholds
+    labels: Any = None,
+) -> float:
+    """How often the true class is among the k best scored. Tied classes share the places left."""
+    k, given = check_whole("k", k, 1, 2**31 - 1), _scores(y_true, y_score, sample_weight)
+    if given.pred.values.ndim == 1:
+        binary = binary_scores(given, None, labels, BY_LABELS)
+        least, greatest = extent(binary.rows.pred)
+        threshold = DEFAULT_THRESHOLDS[
+            "probabilities" if least >= 0 and greatest <= 1 else "logits"
+        ]
+        classes, mass = 2, binary.mass()
+        value = binary.at(threshold).value(lookup("accuracy")) if k == 1 else 1.0
+    else:
+        one_hot = given.truth.values.ndim == 2
+        sample = one_hot_scores(given) if one_hot else class_scores(given, labels)[0]
+        classes, mass = sample.classes, sample.mass()
+        value = sample.value(family("top_{k}_accuracy").at(k))
+    if k >= classes:
+        warn(f"With k={k} and {classes} classes, every model scores perfectly. Pass a smaller k.")
+    return value if normalize else float(value * mass * given.unit)

@@ -1,44 +1,114 @@
 """Arguments in and values out, the same way for every plain function."""
 
 import math
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple
 
-from cutline.engines.binary import BinarySample
-from cutline.errors import UndefinedMetricWarning, warn
-from cutline.formulas import Metric, notes
+import numpy as np
+
+from cutline.arrays import Array, Integers
+from cutline.errors import InputError, UndefinedMetricWarning, quote, warn
+from cutline.formulas import Metric, family, notes
 from cutline.inputs.columns import Column, as_numbers, to_column
-from cutline.inputs.labels import binary_pair, encode, extra_class_refusal
-from cutline.inputs.rows import Weights, check_indexes, keep_rows
-from cutline.summaries.rows import BinaryRows
+from cutline.inputs.rows import UNWEIGHTED, Weights, check_indexes, keep_rows, missing_refusal
+
+
+class Checked(NamedTuple):
+    """The truth and the predictions, without the rows of zero weight."""
+
+    truth: Column
+    pred: Column
+    weights: Weights = UNWEIGHTED
+    rows: Integers | None = None  # where these rows were, if any was deleted
+    every_truth: Column | None = None  # with the deleted rows
+    unit: float = 1.0  # what a mass of 1 stands for, since extreme weights are rescaled
+    whole: bool = True  # whether the weights were given as integers, or not at all
+
+    def counted(self, totals: Array) -> Array:
+        """Sums of mass in the caller's unit and type."""
+        return np.rint(totals).astype(np.int64) if self.whole else totals * self.unit
+
+
+def _column(given: Any, name: str, wide: bool) -> Column:
+    if hasattr(given, "tocsr"):
+        given = given.tocsr()
+        if given.has_canonical_format and np.isin(given.data, (0, 1)).all():
+            given = given.astype(bool)  # a byte a cell, once dense
+    return to_column(given, name, wide=wide)
 
 
 def checked(
-    y_true: Any, name: str, y_other: Any, sample_weight: Any, wide: bool = False
-) -> tuple[Column, Column, Weights]:
-    columns = {"truth": to_column(y_true, "y_true"), "pred": to_column(y_other, name, wide=wide)}
-    if sample_weight is not None:
-        columns["weight"] = to_column(sample_weight, "sample_weight")
-    check_indexes({"y_true": y_true, name: y_other, "sample_weight": sample_weight})
+    y_true: Any,
+    y_pred: Any,
+    sample_weight: Any,
+    names: tuple[str, str] = ("y_true", "y_pred"),
+    wide: bool = False,
+) -> Checked:
+    truth, pred = _column(y_true, names[0], wide), _column(y_pred, names[1], wide)
+    if sample_weight is not None or type(y_pred) is not np.ndarray:
+        check_indexes({names[0]: y_true, names[1]: y_pred, "sample_weight": sample_weight})
+    if len(pred.values) and not pred.values.size:
+        raise InputError(f"{pred.name} has no columns, so there is nothing to evaluate.")
+    columns = {"truth": truth, "pred": pred}
+    if sample_weight is None:
+        keep_rows(columns)
+        return Checked(truth, pred)
+    weight = columns["weight"] = to_column(sample_weight, "sample_weight")
     kept = keep_rows(columns)
-    return kept.columns["truth"], kept.columns["pred"], kept.weights
-
-
-def scored(
-    truth: Column, scores: Column, weights: Weights, pos_label: Any, option: str = "pos_label="
-) -> BinarySample:
-    labels, scores = encode(truth), as_numbers(scores)
-    if len(labels.classes) > 2:
-        raise extra_class_refusal(labels, "This function takes two classes.")
-    _, positive = binary_pair(labels.classes, pos_label, truth.name, option)
-    return BinarySample(
-        BinaryRows(labels.flags(positive), scores.values, weights), bounds=scores.extent()
+    unit = float(as_numbers(weight).extent()[1]) if kept.notes else 1.0
+    whole = weight.levels is None and weight.values.dtype.kind != "f"
+    return Checked(
+        kept.columns["truth"], kept.columns["pred"], kept.weights, kept.rows, truth, unit, whole
     )
 
 
-def reported(metric: Metric, value: float) -> float:
-    """The value, with a warning if it is not a finite number."""
-    if not math.isfinite(value):
-        warn(
-            f"{metric.name} is {value}. {notes.about_value(metric, value)}", UndefinedMetricWarning
+def is_plain(given: Any) -> bool:
+    """Whether these are NumPy's own numbers, where a missing value can only be NaN."""
+    is_array = type(given) is np.ndarray or hasattr(given, "iloc")
+    dtype = getattr(given, "dtype", None)
+    return is_array and isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+
+
+def numbers(column: Column) -> Column:
+    if column.levels is None:
+        return column
+    column = as_numbers(column)
+    if (missing := column.missing()) is not None:  # the text "nan"
+        raise missing_refusal(column, missing)
+    return column
+
+
+def check_same_shape(truth: Column, pred: Column) -> None:
+    if truth.values.shape != pred.values.shape:
+        raise InputError(
+            f"{truth.name} has shape {truth.values.shape} but {pred.name} has shape"
+            f" {pred.values.shape}. Pass one prediction for each true value."
         )
+
+
+def check_number(name: str, value: Any) -> float:
+    if not isinstance(value, Real):
+        raise InputError(f"{name} must be a number, not {quote(value)}.")
+    return float(value)
+
+
+def member(name: str, argument: str, value: Any) -> Metric:
+    """The metric of a family, such as f{beta}, that the caller's argument picks."""
+    metric, number = family(name), check_number(argument, value)
+    assert metric.parameter is not None
+    if not metric.parameter.allows(number):
+        raise InputError(f"{argument} cannot be {number:g}: {metric.parameter.rule}.")
+    return metric.at(number)
+
+
+def undefined(message: str) -> None:
+    warn(message, UndefinedMetricWarning)
+
+
+def reported(metric: Metric, value: float, replacement: float = math.nan) -> float:
+    """The value, with a warning if it is not finite and the caller chose nothing in its place."""
+    if not math.isfinite(value):
+        if math.isnan(value) and not math.isnan(replacement):
+            return replacement
+        undefined(f"{metric.name} is {value}. {notes.about_value(metric, value)}")
     return float(value)

@@ -1,0 +1,184 @@
+"""Values at every threshold."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from cutline import parallel
+from cutline.arrays import Array, Flags, Floats, inner
+from cutline.engines.binary import BinarySample
+from cutline.errors import InputError
+from cutline.formulas import lookup
+from cutline.inputs.columns import finite_numbers, to_column
+from cutline.inputs.labels import extra_class_refusal
+from cutline.inputs.rows import check_indexes, keep_rows
+from cutline.metrics import _agreement, _labels
+from cutline.metrics._classes import class_labels
+from cutline.metrics._scored import binary_scores, warn_of_hard_labels
+from cutline.metrics._shared import Checked, checked, is_plain, numbers, reported
+from cutline.summaries.counts import Counts
+from cutline.summaries.ranking import Tally
+from cutline.summaries.rows import BinaryRows
+
+# With their default arguments, these are one formula over the counts at every threshold.
+_OF_COUNTS: dict[Any, str] = {
+    _agreement.accuracy_score: "accuracy",
+    _agreement.balanced_accuracy_score: "balanced_accuracy",
+    _agreement.matthews_corrcoef: "mcc",
+    _labels.f1_score: "f1",
+    _labels.jaccard_score: "jaccard",
+    _labels.precision_score: "precision",
+    _labels.recall_score: "recall",
+}
+
+
+def _scores(y_true: Any, y_score: Any, sample_weight: Any) -> Checked:
+    given = checked(y_true, y_score, sample_weight, ("y_true", "y_score"))
+    warn_of_hard_labels(given.pred)
+    return given
+
+
+def _only(tally: Tally, interior: Flags) -> Tally:
+    """The two ends, and the chosen points between them."""
+    if len(tally.thresholds) <= 2:
+        return tally
+    kept = np.concatenate([[True], interior, [True]]).nonzero()[0]
+    return Tally(tally.thresholds.take(kept), Counts(*(cell.take(kept) for cell in tally.counts)))
+
+
+def _where_recall_moves(tally: Tally) -> Tally:
+    return _only(tally, tally.counts.tp[2:] != tally.counts.tp[:-2])
+
+
+def _rate(name: str, counts: Counts) -> Array:
+    metric = lookup(name)
+    values: Array = metric(counts)
+    reported(metric, values[0])
+    return values
+
+
+def roc_curve(
+    y_true: Any,
+    y_score: Any,
+    *,
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    drop_intermediate: bool = True,
+) -> tuple[Array, Array, Array]:
+    """Fall-out, recall and thresholds, from the highest threshold down."""
+    tally = binary_scores(_scores(y_true, y_score, sample_weight), pos_label).tally()
+    if drop_intermediate:
+        tally = _only(
+            tally, (np.diff(tally.counts.tp, 2) != 0) | (np.diff(tally.counts.fp, 2) != 0)
+        )
+    thresholds, counts = tally.with_nothing_flagged().reversed()
+    return _rate("fall_out", counts), _rate("recall", counts), thresholds
+
+
+def precision_recall_curve(
+    y_true: Any,
+    y_score: Any,
+    *,
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    drop_intermediate: bool = False,
+) -> tuple[Array, Array, Array]:
+    """Precision, recall and ascending thresholds. A last point, (1, 0), has no threshold."""
+    tally = binary_scores(_scores(y_true, y_score, sample_weight), pos_label).tally()
+    if drop_intermediate:
+        tally = _where_recall_moves(tally)
+    precision, recall = _rate("precision", tally.counts), _rate("recall", tally.counts)
+    return np.append(precision, 1.0), np.append(recall, 0.0), tally.thresholds
+
+
+def det_curve(
+    y_true: Any,
+    y_score: Any,
+    pos_label: Any = None,
+    sample_weight: Any = None,
+    drop_intermediate: bool = False,
+) -> tuple[Array, Array, Array]:
+    """Fall-out, miss rate and ascending thresholds, over the range where one trades for the other."""
+    sample = binary_scores(_scores(y_true, y_score, sample_weight), pos_label)
+    tally = sample.tally().with_nothing_flagged()
+    if drop_intermediate:
+        tally = _where_recall_moves(tally)
+    last_without_misses = int(np.count_nonzero(tally.counts.fn == 0)) - 1
+    first_without_alarms = int(np.count_nonzero(tally.counts.fp > 0))
+    span = slice(last_without_misses, max(first_without_alarms, last_without_misses) + 1)
+    counts = Counts(*(cell[span] for cell in tally.counts))
+    return _rate("fall_out", counts), _rate("miss_rate", counts), tally.thresholds[span]
+
+
+def confusion_matrix_at_thresholds(
+    y_true: Any, y_score: Any, *, pos_label: Any = None, sample_weight: Any = None
+) -> tuple[Array, Array, Array, Array, Array]:
+    """TN, FP, FN, TP and thresholds, from the highest threshold down."""
+    given = _scores(y_true, y_score, sample_weight)
+    thresholds, c = binary_scores(given, pos_label).tally().reversed()
+    if given.unit != 1:
+        c = Counts(*(cell * given.unit for cell in c))
+    return c.tn, c.fp, c.fn, c.tp, thresholds
+
+
+def metric_at_thresholds(
+    y_true: Any,
+    y_score: Any,
+    metric_func: Callable[..., Any],
+    *,
+    sample_weight: Any = None,
+    metric_params: Mapping[str, Any] | None = None,
+) -> tuple[Array, Array]:
+    """`metric_func(y_true, score >= threshold)` and the thresholds, from the highest down."""
+    given = _scores(y_true, y_score, sample_weight)
+    truth, scores = class_labels(given.truth), numbers(given.pred).values
+    if len(truth.classes) > 2:
+        raise extra_class_refusal(truth, "Thresholds serve two classes.")
+    rows = BinaryRows(truth.flags(1), scores, given.weights)
+    thresholds, counts = BinarySample(rows).tally().reversed()
+    name = next((name for known, name in _OF_COUNTS.items() if known is metric_func), None)
+    if name and not metric_params and truth.classes == [0, 1]:
+        metric = lookup(name)
+        values = metric(counts)
+        reported(metric, values.min())
+        return values, thresholds
+    options = dict(metric_params or {})
+    if given.weights.mass is not None:
+        options["sample_weight"] = given.weights.mass * given.unit
+    levels = given.truth.levels
+    labels = given.truth.values if levels is None else np.array(levels)[given.truth.values]
+    found = [metric_func(labels, (scores >= at).astype(np.int32), **options) for at in thresholds]
+    return np.array(found), thresholds
+
+
+def _trapezoids(x: Floats, y: Floats) -> tuple[float, float, float]:
+    """Twice the signed area, and the least and greatest step of x."""
+
+    def of_block(span: slice) -> tuple[float, float, float]:
+        widths = x[1:][span] - x[span]
+        return inner(widths, y[span]) + inner(widths, y[1:][span]), widths.min(), widths.max()
+
+    with np.errstate(all="ignore"):
+        areas, least, greatest = zip(*parallel.each_block(of_block, len(x) - 1, 2), strict=True)
+    return float(sum(areas)), min(least), max(greatest)
+
+
+def auc(x: Any, y: Any) -> float:
+    """The area under any curve whose x only rises or only falls, by the trapezoid rule."""
+    across, up = numbers(to_column(x, "x")), numbers(to_column(y, "y"))
+    check_indexes({"x": x, "y": y})
+    if len(across) != len(up) or len(across) < 2:
+        raise InputError(
+            f"x has {len(across):,} values and y has {len(up):,}. Pass both for 2 points or more."
+        )
+    xs, ys = (column.values.astype(np.float64, copy=False) for column in (across, up))
+    twice_area, least, greatest = _trapezoids(xs, ys)
+    if not (math.isfinite(twice_area) and is_plain(x) and is_plain(y)):  # else all are finite
+        keep_rows({"x": across, "y": up})
+        finite_numbers(across)
+        finite_numbers(up)
+    if least < 0 < greatest:
+        raise InputError("x both rises and falls. Sort the points by x.")
+    return twice_area / (-2 if least < 0 else 2)
