@@ -12,7 +12,8 @@ def report_f1(library, d):
 
 
 def per_class_f1(d):
-    return cutline.evaluate(d.classes, d.predicted_classes).per_class(interval=None)["f1"]
+    table = cutline.evaluate(d.classes, d.predicted_classes).per_class(interval=None)
+    return table.filter(metric="f1")["value"]
 
 
 def one_vs_rest(library, d):

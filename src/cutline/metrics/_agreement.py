@@ -130,9 +130,12 @@ def confusion_matrix(
     check_choice("normalize", normalize, [None, "true", "pred", "all"])
     given = checked(y_true, y_pred, sample_weight)
     found = predicted(given, labels)
-    if labels is not None:
+    sample, asked = found.sample, len(found.classes)
+    if asked < sample.classes:  # the others share one code, which keeps the matrix small
         check_some_are_true(found, "y_true")
-    matrix: Array = found.sample.matrix()[: len(found.classes), : len(found.classes)]
+        truth, pred = (np.minimum(codes, asked) for codes in sample.rows[:2])
+        sample = ClassSample(sample.rows._replace(truth=truth, pred=pred, classes=asked + 1))
+    matrix: Array = sample.matrix()[:asked, :asked]
     if normalize is None:
         return given.counted(matrix)
     totals = matrix.sum({"true": 1, "pred": 0, "all": None}[normalize], keepdims=True)

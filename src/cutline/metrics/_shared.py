@@ -47,7 +47,11 @@ def checked(
     truth, pred = _column(y_true, names[0], wide), _column(y_pred, names[1], wide)
     if sample_weight is not None or type(y_pred) is not np.ndarray:
         check_indexes({names[0]: y_true, names[1]: y_pred, "sample_weight": sample_weight})
-    if len(pred.values) and not pred.values.size:
+    rows = len(truth.values)
+    if rows and truth.values.shape == pred.values.shape == (rows,) and sample_weight is None:
+        if truth.missing() is None and pred.missing() is None:  # the usual call, kept short
+            return Checked(truth, pred)
+    elif len(pred.values) and not pred.values.size:
         raise InputError(f"{pred.name} has no columns, so there is nothing to evaluate.")
     columns = {"truth": truth, "pred": pred}
     if sample_weight is None:
