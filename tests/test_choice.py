@@ -165,3 +165,12 @@ def test_choose_command(cli, tmp_path):
 def test_refusals(aim, message):
     with pytest.raises(cutline.InputError, match=message):
         cutline.evaluate(*LESSON).choose_threshold(**aim)
+
+
+def test_an_infinite_score_is_always_flagged():
+    assert (
+        cutline.evaluate([1, 0, 0, 0], [0.1, math.inf, 0.3, 0.9])
+        .choose_threshold("accuracy")
+        .threshold
+        == math.inf
+    )

@@ -157,3 +157,50 @@ def test_imports_stay_light(module, absent):
 
 def test_every_export_exists():
     assert all(getattr(cutline, name) for name in cutline.__all__)
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    path = tmp_path / "long.csv"
+    path.write_text("y,p\n" + "".join(f"{row % 2},0.{row}\n" for row in range(20_000)))
+    for form in ("csv", "json"):
+        command = [
+            sys.executable,
+            "-m",
+            "cutline",
+            "thresholds",
+            path,
+            "--truth=y",
+            "--pred=p",
+            f"--format={form}",
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            process.stdout.read(10)
+            process.stdout.close()
+            assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_ctrl_c_ends_quietly(cli, lesson, monkeypatch):
+    def interrupted(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(cutline, "evaluate", interrupted)
+    assert cli("evaluate", *lesson) == (130, "", "")
+
+
+def test_every_shared_file_gives_the_clean_result_or_names_its_line(cli, shared):
+    for path in (shared / "files").iterdir():
+        status, out, err = cli(
+            "evaluate",
+            path,
+            "--truth=label",
+            "--pred=score",
+            "--by=지역",
+            "--metric=auc",
+            "--metric=tp",
+            "--metric=fp",
+            "--format=json",
+        )
+        if path.name.startswith("same"):
+            assert [row["value"] for row in json.loads(out)[:3]] == [61 / 72, 4, 2], path.name
+        else:
+            assert (status, f"ine 14 of {path.name}" in err) == (2, True), err

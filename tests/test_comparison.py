@@ -207,3 +207,25 @@ def test_compare_command(cli, shared):
 def test_refusals(models, call, message):
     with pytest.raises(cutline.InputError, match=message):
         call(cutline.evaluate("y", ["old", "twin"], data=models))
+
+
+@pytest.mark.parametrize(
+    ("name", "method"), [("ks", "auto"), ("auc", "bootstrap"), ("brier", "auto")]
+)
+def test_one_cluster_settles_nothing(models, name, method):
+    cluster = np.where(models["region"] == "east", -1, np.arange(len(models)))
+    ev = cutline.evaluate("y", ["old", "weak"], data=models, by="region", cluster=cluster)
+    assert ev.compare(name, slice="east", method=method)["verdict"][0] == "cannot tell"
+
+
+def test_rounding_noise_is_no_variance():
+    ev = cutline.evaluate([0, 1], {"a": [0.1, 0.9], "b": [0.9, 0.1]})
+    assert ev.compare("brier")["verdict"][0] == "cannot tell"
+
+
+def test_a_candidate_that_flags_nothing_fails(models):
+    result = cutline.evaluate(models["y"], {"a": models["old"], "b": models["old"] / 9}).gate(
+        "a", "b", "mcc"
+    )
+    assert result.verdict == "fail"
+    assert "only one class" in repr(result)

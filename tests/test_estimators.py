@@ -8,6 +8,7 @@ from sklearn import datasets, model_selection
 from sklearn.linear_model import LinearRegression, RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import cutline
@@ -136,6 +137,9 @@ def test_fitted_estimators(positive):
     [
         ({"models": "tree"}, "no predict"),
         ({"grid": {"depth": [1]}}, "grid"),
+        ({"y": np.append(6, Y[1:])}, "6 at row 0"),
+        ({"cv": []}, "cannot be split"),
+        ({"fold": Y}, "PredefinedSplit"),
         ({"y": Y[1:]}, "cannot be split"),
         ({"y": np.array(["a", "b"])[Y]}, "positive"),
     ],
@@ -143,3 +147,50 @@ def test_fitted_estimators(positive):
 def test_refusals(arguments, message):
     with pytest.raises(cutline.InputError, match=message):
         cutline.cross_evaluate(**{"models": MODELS["tree"], "X": X, "y": Y} | arguments)
+
+
+def test_overlapping_splits_score_each_fold_as_it_is():
+    splitter = model_selection.ShuffleSplit(5, test_size=0.4, random_state=0)
+    ev = cutline.cross_evaluate(GaussianNB(), X, Y, splitter)
+    assert ev.folds("accuracy")["test"].to_list() == approx(
+        model_selection.cross_val_score(GaussianNB(), X, Y, cv=splitter)
+    )
+    rows = len(np.unique([test for _, test in splitter.split(X)]))
+    assert ev.calibration()["n"].sum() == approx(rows, abs=3)
+    assert ev.scores_by_class()["n"].sum() == rows
+    assert ev.worst(20)["row"].n_unique() == 20
+    assert ev.paper_table("f1").methods.startswith(
+        f"Results are for {rows} observations. Threshold"
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "data"),
+    [
+        (SVC(decision_function_shape="ovo"), datasets.load_iris(return_X_y=True)),
+        (model_selection.FixedThresholdClassifier(GaussianNB(), threshold=0.999), (X, Y)),
+        (
+            model_selection.TunedThresholdClassifierCV(RidgeClassifier(), cv=2, thresholds=10),
+            (X, Y),
+        ),
+        (KNeighborsClassifier(2), (X, Y)),
+    ],
+)
+def test_an_estimators_own_predictions_are_what_is_judged(model, data):
+    found = cutline.cross_evaluate(model, *data, train_scores=False).folds("accuracy")["test"]
+    assert found.to_list() == approx(model_selection.cross_val_score(model, *data))
+
+
+def test_tiny_folds_are_pooled():
+    features, target = (part[:40] for part in datasets.load_diabetes(return_X_y=True))
+    ev = cutline.cross_evaluate(LinearRegression(), features, target, model_selection.LeaveOneOut())
+    assert ev.leaderboard("rmse")["test"][0] == ev.metric("rmse").value
+
+
+def test_a_missing_label_is_no_class():
+    labels = np.append(np.nan, Y[1:])
+    for ev in (
+        cutline.cross_evaluate(GaussianNB(), X, labels, drop_missing=True),
+        cutline.evaluate_fitted(GaussianNB().fit(X, Y), X, labels, drop_missing=True),
+    ):
+        assert (ev.task, ev.metric("f1").n, len(ev.notes)) == ("binary", len(Y) - 1, 1)

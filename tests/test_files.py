@@ -161,7 +161,7 @@ def test_labels_stay_as_typed():
         ("label,score\n1,2\n3,3\n4,5\n7,6\n15,16\n", "line 6 of a.csv, holds the totals"),
         ("label,score\n1,0.5\né,0.5\n".encode("cp1252"), "Line 3 of a.csv is not UTF-8"),
         (bytes(range(256)), "--encoding"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
         (b"PAR1\x15\x00junk", "damaged"),
         (b"ARROW1\0\0junk", "damaged"),
         (b"\xff\xff\xff\xff\x08\0\0\0junkjunk", "damaged"),

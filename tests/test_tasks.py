@@ -262,7 +262,7 @@ def test_r2_of_a_constant_is_undefined():
 
 def test_the_lessons_box():
     box = cutline.box_stats([1, 7, 9, 16, 36, 39, 45, 45, 46, 48, 51, 100, 101])
-    assert box == cutline.BoxStats(13, 16, 45, 48, 32, -32, 96, 1, 51, [100, 101])
+    assert box == cutline.BoxStats(13, 16, 45, 48, 32, -32, 96, 1, 51, [100, 101], 2)
     with pytest.raises(InputError, match="row 1"):
         cutline.box_stats([1, None])
 

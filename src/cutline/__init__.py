@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from cutline.evaluation.entry import box_stats as box_stats
     from cutline.evaluation.entry import evaluate as evaluate
     from cutline.evaluation.entry import list_metrics as list_metrics
+    from cutline.evaluation.entry import plot_box as plot_box
+    from cutline.evaluation.entry import plot_fonts as plot_fonts
     from cutline.evaluation.estimators import cross_evaluate as cross_evaluate
     from cutline.evaluation.estimators import evaluate_fitted as evaluate_fitted
     from cutline.evaluation.evaluation import Evaluation as Evaluation
@@ -39,6 +41,8 @@ _HOMES = {
     "evaluate": "evaluation.entry",
     "evaluate_fitted": "evaluation.estimators",
     "list_metrics": "evaluation.entry",
+    "plot_box": "evaluation.entry",
+    "plot_fonts": "evaluation.entry",
     "register_metric": "formulas.custom",
 }
 

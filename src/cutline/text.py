@@ -8,9 +8,12 @@ class Text(str):
 
     template: str
     fields: dict[str, object]
+    korean: str | None = None  # for a metric's label, which the registry holds in both languages
 
 
 def say(template: str, /, **fields: object) -> Text:
+    if isinstance(template, Text):
+        return template
     text = Text(template.format(**fields))
     text.template, text.fields = template, fields
     return text
@@ -24,8 +27,13 @@ def joined(parts: Iterable[object], separator: str = ", ") -> Text:
 
 def some(names: Sequence[str], most: int = 5) -> Text:
     """The first few names, and how many more there are."""
-    return joined(
-        names
-        if len(names) <= most
-        else [*names[:most], say("{more:,} more", more=len(names) - most)]
-    )
+    if len(names) < 2:
+        return joined(names)
+    last = names[-1] if len(names) <= most + 1 else say("{more:,} more", more=len(names) - most)
+    return say("{first} and {last}", first=joined(names[: min(len(names) - 1, most)]), last=last)
+
+
+def bilingual(english: str, korean: str) -> Text:
+    text = Text(english)
+    text.template, text.fields, text.korean = english, {}, korean
+    return text

@@ -1,6 +1,7 @@
 """The command line: the public interface, and no logic of its own."""
 
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from cyclopts import CycloptsError
 
 from cutline.cli.commands import app
+from cutline.cli.output import tell
 from cutline.errors import CutlineWarning, InputError
 
 BAD_INPUT = 2
@@ -15,14 +17,15 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIG
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", CutlineWarning)  # the tables carry these as notes
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", CutlineWarning)
             status = app(arguments)
+        for message in dict.fromkeys(str(warning.message) for warning in caught):
+            tell(f"Note: {message}")
         sys.stdout.flush()
     except (InputError, CycloptsError) as error:
-        from cutline.cli.output import tell
-
         tell(f"Error: {error}")
         return BAD_INPUT
     except KeyboardInterrupt:

@@ -8,18 +8,23 @@ from cyclopts import App, Parameter
 
 import cutline
 from cutline.cli.options import (
+    Data,
     File,
     Models,
     Output,
+    Reading,
     Shared,
     Truth,
     cell_costs,
     load,
+    load_values,
     number,
     run_plugins,
 )
-from cutline.cli.output import emit, tell
+from cutline.cli.output import emit, tell, working
 from cutline.errors import InputError
+from cutline.text import say
+from cutline.views.language import translate
 
 app = App(
     name="cutline",
@@ -55,21 +60,35 @@ Require: TypeAlias = Annotated[
     list[str] | None,
     Parameter(help="A requirement, such as 'precision>=0.9'. Repeat it for several."),
 ]
+Html: TypeAlias = Annotated[
+    Path | None, Parameter(help="Write an interactive report to this file.")
+]
 GATE_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
 SHARED, OUTPUT = Shared(), Output()
 DEMO_FILE = Path(__file__).parents[1] / "data" / "diabetes_predictions.csv"
 
 
 @app.command(sort_key=0)
-def demo(*, output: Output = OUTPUT) -> None:
-    """Evaluate three models on a small file that comes with Cutline."""
+def demo(*, html: Html = None, output: Output = OUTPUT) -> None:
+    """Evaluate three models on a small file that comes with Cutline, and write a report."""
+    import tempfile
+
     models = ["tree", "logistic", "forest"]
-    evaluate(str(DEMO_FILE), truth="progressed", pred=models, shared=Shared(output=output))
-    options = " ".join(f"--pred {model}" for model in models)
+    html = html or Path(tempfile.mkdtemp(prefix="cutline-")) / "report.html"
+    evaluate(
+        str(DEMO_FILE),
+        truth="progressed",
+        pred=models,
+        html=html,
+        shared=Shared(data=Data(by=["age"]), output=output),
+    )
+    credit = say(
+        "These are out-of-fold predictions on the diabetes data of Efron, Hastie, Johnstone and"
+        " Tibshirani (2004). Next, try:"
+    )
     tell(
-        "\nOut-of-fold predictions on the diabetes data of Efron, Hastie, Johnstone and Tibshirani"
-        f" (2004).\nNext, slice them by age:\n  cutline evaluate '{DEMO_FILE}' --truth progressed"
-        f" {options} --by age"
+        f"{translate(credit, output.lang)}\n  cutline choose '{DEMO_FILE}' --truth progressed"
+        " --pred logistic --require 'recall>=0.9'"
     )
 
 
@@ -83,6 +102,10 @@ def evaluate(
     metric: Metrics = None,
     interval: Interval = "auto",
     resamples: Resamples = 1_000,
+    html: Html = None,
+    html_rows: Annotated[
+        bool, Parameter(help="Let the report hold raw rows: the worst ones.")
+    ] = False,
     shared: Shared = SHARED,
 ) -> None:
     """Show how good each model is, side by side.
@@ -91,6 +114,9 @@ def evaluate(
     """
     ev = load(file, truth, pred, shared)
     output, method = shared.output, None if interval == "none" else interval
+    if html is not None:
+        with working(f"Writing {html}"):
+            ev.report(html, metrics=metric, rows=html_rows)
     notes = ev.notes if output.format in ("csv", "json") else []
     emit(
         output,
@@ -98,6 +124,8 @@ def evaluate(
         lambda: ev._document(metric, output.digits, method, resamples),
         notes,
     )
+    if html is not None:
+        tell(translate(say("The report is at {path}", path=str(html.absolute())), output.lang))
 
 
 @app.command(sort_key=2)
@@ -381,11 +409,54 @@ def table(
         "residuals": ev.residuals,
         "worst": lambda: ev.worst(top),
         "folds": lambda: ev.folds(metric),
-        "leaderboard": lambda: ev.leaderboard(metric[0] if metric else None),
+        "leaderboard": lambda: ev.leaderboard(metric),
     }
     found = tables[show]() if show in tables else ev.curve(cast(Any, show))
     most = None if output.format == "markdown" else max(MOST_ROWS, top * len(ev.models))
     emit(output, lambda: found, lambda: table_document(found, output.digits, most), ev.notes)
+
+
+@app.command(sort_key=9)
+def plot(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    kind: Annotated[
+        str | None,
+        Parameter(
+            help=(
+                "roc, pr, thresholds, confusion, calibration, scores, det, gain, lift, decision,"
+                " compare, slices, residuals, predicted or box. A box of one --pred column needs no"
+                " --truth."
+            )
+        ),
+    ] = None,
+    output: Annotated[Path, Parameter(help="The file to write: .png, .svg or .pdf.")],
+    metric: Annotated[str | None, Parameter(help="The metric of a compare or slices plot.")] = None,
+    lang: Annotated[Literal["en", "ko"], Parameter(help="The language.")] = "en",
+    data: Data = SHARED.data,
+    reading: Reading = SHARED.reading,
+) -> None:
+    """Draw a plot.
+
+    Example: cutline plot predictions.csv --truth y --pred p --kind roc --output roc.png
+    """
+    from matplotlib import use
+
+    from cutline.views import plots
+    from cutline.views.files import check_destination, write_whole
+
+    use("agg")
+    plots.check_format(output)
+    if kind == "box" and truth is None and pred and len(pred) == 1:
+        values, inputs = load_values(file, pred[0], reading)
+        ax = cutline.plot_box(values, label=pred[0], lang=lang)
+    else:
+        ev = load(file, truth, pred, Shared(data=data, reading=reading, output=Output(lang=lang)))
+        ax, inputs = ev.plot(kind, metric=metric), ev._study.dataset.files
+    write_whole(check_destination(output, inputs), plots.image_bytes(ax, output))
 
 
 @app.command(sort_key=20)

@@ -116,6 +116,9 @@ class Reading:
     )
     on: Annotated[str | None, Parameter(help="The id column that joins the two files.")] = None
 
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
 
 @Parameter(name="*", group=_OUTPUT)
 @dataclass(frozen=True, kw_only=True)
@@ -124,6 +127,9 @@ class Output:
         Literal["table", "json", "csv", "markdown"],
         Parameter(help="JSON and CSV hold every row at full precision."),
     ] = "table"
+    lang: Annotated[
+        Literal["en", "ko"], Parameter(help="The language of tables, plots and reports.")
+    ] = "en"
     decimals: Annotated[
         int | None,
         Parameter(
@@ -200,7 +206,7 @@ def load(
     from cutline.cli.output import working
     from cutline.inputs.sources import column_names
 
-    reading = {name: value for name, value in asdict(shared.reading).items() if value is not None}
+    reading = shared.reading.given()
     if truth is None or not models:
         wanted = " and ".join(
             name for name, given in (("--truth", truth), ("--pred", models)) if not given
@@ -214,4 +220,16 @@ def load(
     settings["threshold"] = _thresholds(shared.data.threshold or [], models)
     settings["classes"] = shared.data.classes and shared.data.classes.split(",")
     with working(f"Reading {file}"):
-        return cutline.evaluate(truth, models, data=file, **settings, **reading)
+        return cutline.evaluate(
+            truth, models, data=file, lang=shared.output.lang, **settings, **reading
+        )
+
+
+def load_values(file: str, column: str, reading: Reading) -> tuple[Any, tuple[Path, ...]]:
+    """One column of numbers, and the files that it came from."""
+    from cutline.inputs.columns import finite_numbers
+    from cutline.inputs.rows import keep_rows
+    from cutline.inputs.sources import files_of, gather
+
+    columns, _ = gather({"pred": column}, file, reading.given())
+    return finite_numbers(keep_rows(columns).columns["pred"]), files_of(file, reading.given())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cutline.cli.options import Output
 from cutline.views.document import Document, visible
+from cutline.views.language import translate, translated
 
 if TYPE_CHECKING:
     import polars as pl
@@ -34,7 +35,7 @@ def emit(
 ) -> None:
     """The table for a program, or the document for a person. `notes` are those neither holds."""
     for note in notes:
-        tell(note)
+        tell(translate(note, output.lang))
     if output.format in ("csv", "json"):
         from cutline.views import machine
 
@@ -43,9 +44,9 @@ def emit(
     elif output.format == "markdown":
         from cutline.views.markdown import markdown
 
-        sys.stdout.buffer.write(markdown(document()).encode())
+        sys.stdout.buffer.write(markdown(translated(document(), output.lang)).encode())
     else:
-        _show(document())
+        _show(translated(document(), output.lang))
 
 
 def _show(document: Document) -> None:

@@ -108,12 +108,21 @@ class Sample:
         codes = self.weights.folds
         if codes is None:
             return {}
-        return self.remember(
-            "folds",
-            lambda: {
+
+        def build() -> dict[int, Any]:
+            parts = {
                 fold: self.take(rows) for fold, rows in enumerate(members_of(codes)) if len(rows)
-            },
-        )
+            }
+            return {
+                fold: part.reweighted(part.weights.within_fold()) for fold, part in parts.items()
+            }
+
+        return self.remember("folds", build)
+
+    def distinct_size(self) -> int:
+        """How many rows of evidence: a row that was tested in several splits is one."""
+        distinct = None if self.weights.repeats is None else self.weights.distinct()
+        return self.size() if distinct is None else round(distinct.sum())
 
     def plain(self) -> bool:
         """Whether the rows are independent and weigh the same."""
@@ -151,6 +160,9 @@ class Sample:
             return quantile(self.each_row(term), self.weights.mass, share)
 
         return self.remember(("quantile", term, share), build)
+
+    def glance(self, term: Callable[..., Floats]) -> float:
+        return float(term(self.rows.take(slice(0, 4096))).mean())
 
     def fixed(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return self.remember((function, *arguments), lambda: function(self, *arguments))

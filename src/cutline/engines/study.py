@@ -10,6 +10,7 @@ from cutline.engines.classes import ClassSample
 from cutline.engines.sample import Sample, members_of
 from cutline.errors import InputError, listing
 from cutline.inputs.dataset import Dataset
+from cutline.inputs.rows import Weights
 from cutline.inputs.settings import Settings, check_choice
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
 from cutline.summaries.rows import BinaryRows, ClassRows, LabelRows, ValueRows
@@ -89,6 +90,17 @@ class Study:
             )
         return self._members[slice]
 
+    def largest_slices(self, most: int) -> list[str]:
+        """In their usual order."""
+        largest = set(sorted(self.slices, key=lambda name: -len(self.members(name)))[:most])
+        return [name for name in self.slices if name in largest]
+
+    def unweighted(self, sample: Sample) -> Any:
+        """The sample with each row counting as the rows that it stands for."""
+        if not sample.weights.sampled:
+            return sample
+        return sample.reweighted(Weights(sample.weights.distinct()))
+
     def sample(self, part: Part) -> Any:
         """A `Sample` of the kind that suits the task."""
         if part not in self._samples:
@@ -104,9 +116,21 @@ class Study:
         """Any model on all the rows, for facts that do not depend on the model."""
         return self.sample(Part(self.models[0], None))
 
-    def size(self, sample: Sample) -> int:
-        """How many rows of evidence: a row that was tested in several splits is one."""
-        return sample.cluster_count() if self.settings.repeated else sample.size()
+    def against_rest(self, part: Part, code: int) -> "Study":
+        """One class of one model, as a binary study."""
+        rows, prediction = self.sample(part).column(code).rows, self.dataset.predictions[part.model]
+        own = prediction._replace(
+            values=rows.pred, kind="logits" if rows.logits else "scores", threshold=None
+        )
+        binary = self.dataset._replace(
+            task=BINARY,
+            truth=rows.truth,
+            classes=[None, self.dataset.classes[code]],
+            predictions={part.model: own},
+            weights=rows.weights,
+            slices=None,
+        )
+        return Study(binary, self.settings)
 
     def each(self, work: Callable[[Any], Result], parts: Iterable[Part]) -> list[Result]:
         """`work` on each part: big ones in turn, since they use the threads themselves."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from cutline.arrays import Floats
 from cutline.engines.study import Study
 from cutline.evaluation.evaluation import Evaluation
 from cutline.formulas import catalogue
@@ -11,11 +12,12 @@ from cutline.inputs.columns import finite_numbers, to_column
 from cutline.inputs.dataset import build
 from cutline.inputs.predictions import check_threshold
 from cutline.inputs.rows import keep_rows
-from cutline.inputs.settings import settings
+from cutline.inputs.settings import LANGUAGES, check_choice, settings
 from cutline.summaries.boxes import BoxStats, box
 
 if TYPE_CHECKING:
     import polars as pl
+    from matplotlib.axes import Axes
 
 
 Scale: TypeAlias = Literal["probability", "logit", "score"]
@@ -39,6 +41,7 @@ def evaluate(
     drop_missing: bool = False,
     level: float = 0.95,
     seed: int = 0,
+    lang: Literal["en", "ko"] = "en",
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -66,6 +69,7 @@ def evaluate(
         drop_missing: Drop rows with a missing value, for all models, rather than refuse them.
         level: The confidence level of intervals, verdicts and promises.
         seed: The seed of all resampling.
+        lang: The language of screens, plots and reports. Tables keep their English names.
         encoding: A text file's encoding, where it is not UTF-8, UTF-16 or CP949.
         separator: A text file's separator, where the header leaves doubt.
         decimal: A text file's decimal mark, where its numbers leave doubt.
@@ -76,7 +80,7 @@ def evaluate(
     Raises:
         InputError: The input cannot be evaluated. The message names the place and the fix.
     """
-    checked = settings(level, seed)
+    checked = settings(level, seed, lang)
     design = {"weight": weight, "count": count, "cluster": cluster, "fold": fold}
     reading = {
         "encoding": encoding,
@@ -103,10 +107,32 @@ def evaluate(
     return Evaluation(Study(dataset, checked))
 
 
+def _numbers(values: Any) -> Floats:
+    return finite_numbers(keep_rows({"values": to_column(values, "values")}).columns["values"])
+
+
 def box_stats(values: Any, *, fence: float = 1.5) -> BoxStats:
     """The quartiles, fences, whiskers and outliers of some numbers. Fences lie `fence` IQRs out."""
-    column = keep_rows({"values": to_column(values, "values")}).columns["values"]
-    return box(finite_numbers(column), fence=abs(check_threshold(fence, "fence")))
+    return box(_numbers(values), fence=abs(check_threshold(fence, "fence")))
+
+
+def plot_box(
+    values: Any, *, ax: "Axes | None" = None, label: str = "", lang: Literal["en", "ko"] = "en"
+) -> "Axes":
+    """A box plot of some numbers, with its quartiles, fences and outliers written out."""
+    from cutline.views.plots import draw
+    from cutline.views.value_charts import plain_box_chart
+
+    check_choice("lang", lang, LANGUAGES)
+    numbers = _numbers(values)
+    return draw(plain_box_chart(box(numbers), numbers, label), ax, lang)
+
+
+def plot_fonts() -> list[str]:
+    """The font families of Cutline's plots, for figures of your own that hold Hangul."""
+    from cutline.views.fonts import families
+
+    return families()
 
 
 def list_metrics() -> "pl.DataFrame":

@@ -1,7 +1,8 @@
 """Evaluating estimators rather than their predictions. Cross-validation needs scikit-learn."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -9,20 +10,17 @@ from cutline.arrays import Array
 from cutline.errors import InputError, quote
 from cutline.evaluation.entry import evaluate
 from cutline.evaluation.evaluation import Evaluation
+from cutline.evaluation.outputs import Outputs, evaluated, outputs_of
 from cutline.inputs.arguments import UNNAMED
 from cutline.inputs.classes import check_classes
 from cutline.inputs.columns import to_column
-from cutline.inputs.labels import class_key, encode
-from cutline.inputs.rows import check_indexes
-from cutline.inputs.tasks import REGRESSION
+from cutline.inputs.labels import Labels, encode, merge_classes
+from cutline.inputs.rows import check_indexes, keep_rows
+from cutline.inputs.tasks import REGRESSION, refuse_strays
 from cutline.progress import progress
 
 _BY_ROW = ("weight", "count", "by", "cluster")
-
-
-class Output(NamedTuple):
-    values: Array
-    scale: str | None  # None for labels and for regression
+_AS_LABELS: dict[str, Any] = {"threshold": None, "scale": None}
 
 
 def _named(models: Any) -> dict[str, Any]:
@@ -40,57 +38,12 @@ def _named(models: Any) -> dict[str, Any]:
     return named
 
 
-def _classes(y: Array, options: Mapping[str, Any]) -> list[Any]:
-    given = options.get("classes")
-    return encode(to_column(y, "y")).classes if given is None else check_classes(given)
-
-
-def _predict(model: Any, X: Any, classes: list[Any] | None) -> Output:
-    """Scores with a column for each of `classes`, where the model has any; else what it predicts."""
-    own = getattr(model, "classes_", None)
-    method = next(
-        (name for name in ("predict_proba", "decision_function") if hasattr(model, name)), None
-    )
-    if own is None or method is None:
-        return Output(np.asarray(model.predict(X)), None)
-    scores, scale = (
-        getattr(model, method)(X),
-        "probability" if method == "predict_proba" else "score",
-    )
-    if classes is None:  # several labels a row
-        if isinstance(scores, list):
-            scores = np.transpose(
-                [
-                    columns @ (np.asarray(known) == 1)
-                    for columns, known in zip(scores, own, strict=True)
-                ]
-            )
-        return Output(scores, scale)
-    if scores.ndim == 1:
-        scores = np.column_stack([np.zeros(len(scores)), scores])
-    place = {class_key(label): index for index, label in enumerate(classes)}
-    # A class that the model never saw has no chance.
-    columns = np.full((len(scores), len(classes)), 0.0 if scale == "probability" else -np.inf)
-    try:
-        columns[:, [place[class_key(label)] for label in own]] = scores
-    except (KeyError, ValueError):
-        raise InputError(
-            "The model's scores do not have one column for each of its classes, all of them among"
-            f" {quote(classes)}."
-        ) from None
-    return Output(columns, scale)
-
-
-def _evaluated(
-    y: Array, outputs: Mapping[str, Output], classes: list[Any] | None, options: Mapping[str, Any]
-) -> Evaluation:
-    scales = {name: output.scale for name, output in outputs.items() if output.scale}
-    found: dict[str, Any] = {"scale": scales, "classes": classes}
-    if options.get("task") != REGRESSION and (classes is None or len(classes) == 2):
-        found["threshold"] = {name: 0.0 for name, scale in scales.items() if scale == "score"}
-    return evaluate(
-        y, {name: output.values for name, output in outputs.items()}, **(found | dict(options))
-    )
+def _labels(y: Any, options: Mapping[str, Any]) -> Labels:
+    kept = keep_rows({"y": to_column(y, "y")}, drop_missing=options.get("drop_missing", False))
+    labels = encode(kept.columns["y"])
+    if len(labels.classes) > 2 and options.get("task") is None:
+        refuse_strays(labels, [])
+    return labels
 
 
 def evaluate_fitted(
@@ -107,20 +60,23 @@ def evaluate_fitted(
     """
     named = _named(models)
     check_indexes({"X": X, "y": y})
-    known = [model.classes_ for model in named.values() if hasattr(model, "classes_")]
+    known = [list(model.classes_) for model in named.values() if hasattr(model, "classes_")]
     classes = None
     if not known:
         options = {"task": REGRESSION} | options if np.asarray(y).dtype.kind in "fiu" else options
     elif np.ndim(y) == 1:
-        classes = _classes(np.concatenate([np.asarray(y), *known]), options)
+        classes = options["classes"] = check_classes(
+            options["classes"] if "classes" in options else merge_classes(*known)
+        )
 
     def on(features: Any, truth: Any, own_options: Mapping[str, Any]) -> Evaluation:
-        return _evaluated(
-            truth,
-            {name: _predict(model, features, classes) for name, model in named.items()},
-            classes,
-            own_options,
-        )
+        try:
+            outputs = {name: outputs_of(model, features, classes) for name, model in named.items()}
+        except (KeyError, ValueError) as error:
+            raise InputError(
+                f"A model cannot predict these rows, or knows a class outside classes=: {error}"
+            ) from error
+        return evaluated(truth, outputs, own_options)
 
     evaluation = on(X, y, options)
     if train is not None:
@@ -157,7 +113,7 @@ def _fit_and_predict(
     split: tuple[Array, Array],
     classes: list[Any] | None,
     train_scores: bool,
-) -> list[Output]:
+) -> list[Outputs]:
     from sklearn.base import clone
     from sklearn.utils import _safe_indexing, get_tags
 
@@ -170,13 +126,84 @@ def _fit_and_predict(
         )
 
     fitted = clone(model).fit(features(split[0]), _safe_indexing(y, split[0]))
-    return [_predict(fitted, features(rows), classes) for rows in split[::-1][: 1 + train_scores]]
+    return [outputs_of(fitted, features(rows), classes) for rows in split[::-1][: 1 + train_scores]]
 
 
 def _rows_of(values: Any, rows: Array) -> Any:
     if isinstance(values, Mapping):
         return {name: _rows_of(own, rows) for name, own in values.items()}
     return np.asarray(values, dtype=object if isinstance(values, list) else None)[rows]
+
+
+def _splits(
+    cv: Any, X: Any, y: Any, usable: Array, groups: Any, classifies: bool
+) -> list[tuple[Array, Array]]:
+    from sklearn import model_selection
+    from sklearn.utils import _safe_indexing, check_consistent_length
+
+    try:
+        check_consistent_length(X, y)
+        if not isinstance(cv, Integral) and not hasattr(
+            cv, "split"
+        ):  # row numbers, of all the rows
+            splits = [tuple(np.intersect1d(rows, usable) for rows in split) for split in cv]
+        else:
+            if len(usable) < len(y):
+                X, y, groups = (
+                    None if own is None else _safe_indexing(own, usable) for own in (X, y, groups)
+                )
+            if isinstance(cv, Integral) and groups is not None:
+                stratified = classifies and np.ndim(y) == 1
+                cv = (
+                    model_selection.StratifiedGroupKFold
+                    if stratified
+                    else model_selection.GroupKFold
+                )(cv)
+            splitter = model_selection.check_cv(cv, y, classifier=classifies)
+            splits = [(usable[train], usable[test]) for train, test in splitter.split(X, y, groups)]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The rows cannot be split this way: {error}") from error
+    if not splits or not all(len(rows) for split in splits for rows in split):
+        raise InputError("The rows cannot be split this way: cv must give training and test rows.")
+    return [(train, test) for train, test in splits]
+
+
+def _stacked(
+    truth: Array,
+    members: list[Array],
+    outputs: Mapping[str, list[Outputs]],
+    options: Mapping[str, Any],
+    by_row: Mapping[str, Any],
+) -> Evaluation:
+    """Every split's rows in one evaluation. A row's several turns share its weight, as one cluster."""
+    rows, fold = (
+        np.concatenate(members),
+        np.repeat(np.arange(1, len(members) + 1), list(map(len, members))),
+    )
+    turns, design = np.bincount(rows)[rows].astype(np.float64), _rows_of(by_row, rows)
+    if repeated := turns.max() > 1:
+        design = (
+            {"cluster": rows}
+            | design
+            | {"weight": np.asarray(design.get("weight", 1.0), float) / turns}
+        )
+    joined = {
+        name: {
+            scale: np.concatenate([own[scale] for own in folds])
+            for scale in folds[0]
+            if all(scale in own for own in folds)
+        }
+        for name, folds in outputs.items()
+    }
+    evaluation = evaluated(truth[rows], joined, {**options, **design, "fold": fold})
+    study, data = evaluation._study, evaluation._study.dataset
+    study.dataset = data._replace(
+        weights=data.weights._replace(repeats=turns if repeated else None),
+        positions=rows,
+        more=lambda values: data.more(_rows_of(values, rows)),
+    )
+    study.settings = study.settings._replace(implied=tuple(design.keys() - by_row.keys()))
+    return evaluation
 
 
 def cross_evaluate(
@@ -205,38 +232,40 @@ def cross_evaluate(
         options: Any of `evaluate`'s. Weights apply to the scores, not to the fitting.
     """
     try:
-        from sklearn import model_selection
+        from sklearn.base import is_classifier
     except ImportError:
         raise ImportError(
             "cross_evaluate needs scikit-learn: install Cutline's sklearn extra, or scikit-learn"
             " itself."
         ) from None
-    from sklearn.base import is_classifier
     from sklearn.utils.parallel import Parallel, delayed
 
     named = _named(models) if grid is None else _with_grid(_named(models), grid)
+    if "fold" in options:
+        raise InputError(
+            "cross_evaluate makes its own folds. For yours, pass cv=PredefinedSplit(fold)."
+        )
     truth, classifies = np.asarray(y), any(map(is_classifier, named.values()))
-    if groups is not None:
-        options = {"cluster": groups} | options
+    options = (
+        ({} if groups is None else {"cluster": groups})
+        | ({} if classifies else {"task": REGRESSION})
+        | options
+    )
     by_row = {key: options[key] for key in _BY_ROW if options.get(key) is not None}
     check_indexes({"X": X, "y": y, **by_row})
-    options = options if classifies else {"task": REGRESSION} | options
-    classes = _classes(truth, options) if classifies and truth.ndim == 1 else None
+    classes = None
+    if classifies and truth.ndim == 1:
+        classes = options["classes"] = (
+            check_classes(options["classes"])
+            if "classes" in options
+            else _labels(y, options).classes
+        )
     # Bad options are better refused before the fitting than after it.
-    as_labels: dict[str, Any] = {"classes": classes, "threshold": None, "scale": None}
-    evaluate(y, truth, **options | as_labels)
-    if isinstance(cv, int) and "cluster" in by_row:
-        cv = (
-            model_selection.GroupKFold if classes is None else model_selection.StratifiedGroupKFold
-        )(cv)
-        groups = by_row["cluster"]
-    try:
-        splits = [
-            (np.asarray(a), np.asarray(b))
-            for a, b in model_selection.check_cv(cv, y, classifier=classifies).split(X, y, groups)
-        ]
-    except ValueError as error:
-        raise InputError(f"The rows cannot be split this way: {error}") from error
+    checked = evaluate(y, y, **options | _AS_LABELS)._study.dataset
+    usable = np.arange(len(truth)) if checked.positions is None else checked.positions
+    splits = _splits(
+        cv, X, y, usable, by_row.get("cluster") if groups is None else groups, classifies
+    )
 
     jobs = (
         delayed(_fit_and_predict)(model, X, y, split, classes, train_scores)
@@ -248,44 +277,22 @@ def cross_evaluate(
         for done in Parallel(n_jobs, return_as="generator")(jobs):
             outputs.append(done)
             advance(1)
+    by_model = {
+        name: outputs[start : start + len(splits)]
+        for name, start in zip(named, range(0, len(outputs), len(splits)), strict=True)
+    }
 
-    def stacked(side: int, design: Mapping[str, Any]) -> Evaluation:
+    def stacked(side: int) -> Evaluation:
         """Side 0 is each split's test rows, and side 1 its training rows."""
-        members = [split[1 - side] for split in splits]
-        rows, fold = (
-            np.concatenate(members),
-            np.repeat(np.arange(1, len(splits) + 1), list(map(len, members))),
-        )
-        own = {
-            name: Output(
-                np.concatenate(
-                    [done[side].values for done in outputs[start : start + len(splits)]]
-                ),
-                outputs[start][side].scale,
-            )
-            for name, start in zip(named, range(0, len(outputs), len(splits)), strict=True)
-        }
-        evaluation = _evaluated(
-            truth[rows], own, classes, options | _rows_of(design, rows) | {"fold": fold}
-        )
-        data = evaluation._study.dataset
-        evaluation._study.dataset = data._replace(
-            positions=rows if data.positions is None else rows[data.positions],
-            more=lambda values: data.more(_rows_of(values, rows)),
-        )
-        return evaluation
+        own = {name: [done[side] for done in folds] for name, folds in by_model.items()}
+        return _stacked(truth, [split[1 - side] for split in splits], own, options, by_row)
 
-    tested = np.bincount(np.concatenate([test for _, test in splits]), minlength=len(truth))
-    design, repeated = dict(by_row), bool(tested.max() > 1)
-    if repeated:  # a row's several tests share one row's weight, and are one cluster
-        design["weight"] = np.asarray(design.get("weight", 1.0)) / np.maximum(tested, 1)
-        design.setdefault("cluster", np.arange(len(truth)))
-    evaluation = stacked(0, design)
+    evaluation = stacked(0)
     study = evaluation._study
-    overlap = float(np.mean([len(test) / len(train) for train, test in splits]))
+    study.dataset = study.dataset._replace(notes=(*checked.notes, *study.dataset.notes))
     study.settings = study.settings._replace(
-        test_to_train=overlap, repeated=repeated and "cluster" not in by_row
+        test_to_train=float(np.mean([len(test) / len(train) for train, test in splits]))
     )
     if train_scores:
-        study.training = stacked(1, by_row)._study
+        study.training = stacked(1)._study
     return evaluation

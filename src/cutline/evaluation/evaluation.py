@@ -1,6 +1,8 @@
 """The questions that an evaluation answers."""
 
+import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from cutline.engines.study import EVERY, Study
@@ -22,6 +24,7 @@ from cutline.inputs.settings import check_whole
 
 if TYPE_CHECKING:
     import polars as pl
+    from matplotlib.axes import Axes
 
     from cutline.views.document import Document
 
@@ -35,6 +38,10 @@ class Evaluation(Shown):
 
     def __init__(self, study: Study) -> None:
         self._study = study
+
+    @property
+    def _lang(self) -> str:
+        return self._study.settings.lang
 
     @property
     def task(self) -> str:
@@ -104,20 +111,36 @@ class Evaluation(Shown):
         return confusion.confusion_table(self._study, self._study.parts(model, slice), normalize)
 
     def thresholds(
-        self, at: Any = None, *, metrics: Any = None, model: Any = None, slice: Any = EVERY
+        self,
+        at: Any = None,
+        *,
+        metrics: Any = None,
+        points: int | None = None,
+        model: Any = None,
+        slice: Any = EVERY,
     ) -> "pl.DataFrame":
-        """The counts and count metrics at every distinct score, or `at` the given thresholds."""
-        return operating.threshold_table(self._study, self._study.parts(model, slice), at, metrics)
+        """The counts and count metrics at every distinct score, or `at` the given thresholds.
+
+        `points` keeps only about that many of the scores, evenly through each class.
+        """
+        return operating.threshold_table(
+            self._study, self._study.parts(model, slice), at, metrics, points
+        )
 
     def curve(
         self,
         kind: Literal["roc", "pr", "det", "gain", "lift"] = "roc",
         *,
+        points: int | None = None,
+        band: bool = False,
         model: Any = None,
         slice: Any = EVERY,
     ) -> "pl.DataFrame":
-        """Every point of a curve, from the highest threshold down: threshold, x and y."""
-        return operating.curve(self._study, self._study.parts(model, slice), kind)
+        """Every point of a curve, from the highest threshold down: threshold, x and y.
+
+        `points` keeps only about that many, and `band` adds each one's own intervals.
+        """
+        return operating.curve(self._study, self._study.parts(model, slice), kind, points, band)
 
     def predictions(self, threshold: Any = None, *, model: Any = None) -> "pl.DataFrame":
         """Each row's predicted label, at the evaluation's threshold or the given ones."""
@@ -173,9 +196,12 @@ class Evaluation(Shown):
             folds.fold_scores(self._study, names, self._study.parts(model, None)), folds.FoldScore
         )
 
-    def leaderboard(self, metric: str | None = None) -> "pl.DataFrame":
+    def leaderboard(self, metric: Any = None) -> "pl.DataFrame":
         """The models from best to worst, with train and test scores and a verdict against the best."""
-        return frame_of(folds.leaderboard(self._study, metric), folds.Standing)
+        names = metric if isinstance(metric, list | tuple) else [metric]
+        return frame_of(
+            [row for name in names for row in folds.leaderboard(self._study, name)], folds.Standing
+        )
 
     def compare(
         self,
@@ -190,7 +216,9 @@ class Evaluation(Shown):
         found = comparison.compare(
             self._study, metric, self._study.parts(model, slice), method, resamples
         )
-        return frame_of(found, comparison.Difference)
+        from cutline.views.notebook import ComparisonTable
+
+        return ComparisonTable.of(frame_of(found, comparison.Difference), self._study.settings)
 
     def choose_threshold(
         self,
@@ -238,7 +266,7 @@ class Evaluation(Shown):
         fails. Otherwise the gate is inconclusive.
         """
         ruling = gate.gate(self._study, baseline, candidate, metric, margin, require)
-        return Gate(ruling.verdict, ruling)
+        return Gate(ruling.verdict, ruling, self._lang)
 
     def calibration(
         self, bins: int = 10, *, model: Any = None, slice: Any = EVERY
@@ -267,12 +295,66 @@ class Evaluation(Shown):
         digits: int = 3,
     ) -> PaperTable:
         """Estimates with intervals, laid out for a paper, with the sentences for its methods."""
+        from cutline.views.language import translate
         from cutline.views.paper import paper_frame, paper_methods
 
         study = self._study
         found = estimates(study, names, study.parts(model, slice), interval, resamples)
         table = paper_frame(study, found, check_whole("digits", digits, 0, 15))
-        return PaperTable(table, paper_methods(study, found), bool(study.slices))
+        return PaperTable(
+            table,
+            translate(paper_methods(study, found), self._lang),
+            bool(study.slices),
+            self._lang,
+        )
+
+    def cautions(self) -> list[str]:
+        """What should give a reader pause: too few positives, poor calibration, a weak slice and so on."""
+        from cutline.views.cautions import cautions
+        from cutline.views.language import translate
+
+        return [str(translate(caution, self._lang)) for caution in cautions(self._study)]
+
+    def plot(
+        self,
+        kind: str | None = None,
+        *,
+        ax: "Axes | None" = None,
+        model: Any = None,
+        slice: Any = None,
+        metric: str | None = None,
+    ) -> "Axes":
+        """Draw a plot, with the models overlaid.
+
+        Args:
+            kind: roc, pr, thresholds, confusion, calibration, scores, det, gain, lift, decision,
+                compare, slices, residuals, predicted or box. By default, the task's usual one.
+            ax: The matplotlib Axes to draw on, rather than a new figure's.
+            model: The model or models to draw.
+            slice: A slice to draw, rather than the whole data.
+            metric: The metric of a compare or slices plot.
+        """
+        from cutline.views.plots import plot
+
+        return plot(self._study, kind, self._study.parts(model, slice), metric, ax)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        metrics: Any = None,
+        title: str | None = None,
+        rows: bool = False,
+    ) -> Path:
+        """Write a report as one HTML file that works offline.
+
+        It holds no raw rows unless `rows` asks for the worst ones, and for each row's dot in plots.
+        """
+        from cutline.views.files import check_destination, write_whole
+        from cutline.views.report import report
+
+        target = check_destination(path, self._study.dataset.files)
+        return write_whole(target, report(self._study, metrics, title, rows).encode())
 
     def _document(
         self,
@@ -283,5 +365,4 @@ class Evaluation(Shown):
     ) -> "Document":
         from cutline.views.overview import overview
 
-        found = estimates(self._study, names, self._study.parts(), interval, resamples)
-        return overview(self._study, found, digits, chosen=names is not None)
+        return overview(self._study, names, digits, interval, resamples)

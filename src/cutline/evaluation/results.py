@@ -17,20 +17,34 @@ if TYPE_CHECKING:
 
 
 class Shown:
-    """Something that prints itself well, in a terminal and as Markdown."""
+    """Something that shows itself well in a terminal, in a notebook and as Markdown."""
+
+    @property
+    def _lang(self) -> str:
+        raise NotImplementedError
 
     def _document(self) -> "Document":
         raise NotImplementedError
 
+    def _translated(self) -> "Document":
+        from cutline.views.language import translated
+
+        return translated(self._document(), self._lang)
+
     def __repr__(self) -> str:
         from cutline.views.terminal import plain
 
-        return plain(self._document())
+        return plain(self._translated())
+
+    def _repr_html_(self) -> str:
+        from cutline.views.html import notebook_html
+
+        return notebook_html(self._translated())
 
     def to_markdown(self) -> str:
         from cutline.views.markdown import markdown
 
-        return markdown(self._document())
+        return markdown(self._translated())
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +56,10 @@ class Choice(Shown):
     slice: str | None
     promised: bool  # whether requirements are promised to hold on new data
     _search: Search = field(compare=False)
+
+    @property
+    def _lang(self) -> str:
+        return self._search.settings.lang
 
     @cached_property
     def _outlook(self) -> Outlook:
@@ -105,6 +123,7 @@ class Gate(Shown):
 
     verdict: str
     _ruling: Ruling
+    _lang: str = "en"
 
     @property
     def passed(self) -> bool:
@@ -139,6 +158,7 @@ class PaperTable(Shown):
     _table: "pl.DataFrame"
     methods: str
     _sliced: bool
+    _lang: str = "en"
 
     def table(self) -> "pl.DataFrame":
         return self._table

@@ -11,6 +11,7 @@ from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import LabelRows
 from cutline.summaries.terms import Means
+from cutline.text import say
 
 # From every class's total weight, and the class in hand, to a factor for each true class's rows.
 Reweigh: TypeAlias = Callable[[Floats, int], Floats]
@@ -90,13 +91,15 @@ def _of_rankings(base: Metric, average: str) -> Callable[[ClassRankings], Values
     return formula
 
 
-def _of_rows(base: Metric) -> Callable[[Means], Values]:
-    def row_values(rows: LabelRows) -> list[Floats]:
-        values = class_values(base, rows.row_counts())
-        return [np.nan_to_num(values), 1.0 - np.isnan(values)]
+def row_values(rows: LabelRows, base: Metric) -> list[Floats]:
+    """Each row's value over its labels, and whether it has one."""
+    values = class_values(base, rows.row_counts())
+    return [np.nan_to_num(values), 1.0 - np.isnan(values)]
 
+
+def _of_rows(base: Metric) -> Callable[[Means], Values]:
     def formula(m: Means) -> Values:
-        total, used = m.mean(row_values)
+        total, used = m.mean(row_values, base)
         return total / used
 
     return formula
@@ -138,7 +141,7 @@ def averaged(base: Metric, average: str) -> Metric | None:
         f"{base.label} ({english})",
         f"{base.korean} ({korean})",
         base.definition,
-        f"for every class, {base.undefined}",
+        say("for every class, {reason}", reason=say(base.undefined)),
         base.direction,
         base.range,
         tasks=tasks,

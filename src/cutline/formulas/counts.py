@@ -266,5 +266,5 @@ def lift(c: Counts) -> Values:
     range=(-np.inf, 1.0),
 )
 def net_benefit(c: Counts, risk: Values) -> Values:
-    """(TP − FP · risk / (1 − risk)) / all rows, for one who acts at that risk, as in net_benefit_0.2"""
+    """(TP − FP · risk / (1 − risk)) / all rows, at the threshold in use, as in net_benefit_0.2"""
     return (c.tp - c.fp * (risk / (1 - risk))) / c.total

@@ -10,7 +10,7 @@ from cutline.arrays import Floats, Values
 from cutline.formulas.registry import NON_NEGATIVE, SIGNED, UNBOUNDED, Parameter, Reads, metric
 from cutline.inputs.tasks import REGRESSION
 from cutline.summaries.rows import ValueRows
-from cutline.summaries.terms import Means
+from cutline.summaries.terms import Means, Squared, Term
 
 CONSTANT_TRUTH = "every true value is the same"
 AT_MOST_ONE = (-np.inf, 1.0)
@@ -18,10 +18,7 @@ SHARE = Parameter(lambda share: 0 <= share <= 1, "the quantile must be from 0 to
 POWER = Parameter(
     lambda power: power <= 0 or power >= 1, "the power must be at most 0 or at least 1"
 )
-OUTSIDE_DOMAIN = (
-    "a value is too low for this power: predictions must be above 0, and so must the truth from"
-    " power 2"
-)
+OUTSIDE_DOMAIN = "a value is too low for this power"
 
 regression = partial(metric, Reads.VALUES, tasks=(REGRESSION,))
 loss = partial(regression, direction="lower", range=NON_NEGATIVE)
@@ -48,9 +45,12 @@ def _size(rows: ValueRows) -> Floats:
     return np.abs(rows.truth)
 
 
-def squared_error(rows: ValueRows, unit: Values) -> Values:
-    errors = error(rows) if np.all(unit == 1) else error(rows) / np.asarray(unit)[..., None]
-    return np.square(errors, out=errors)
+def _is_one(unit: Values) -> bool:
+    return isinstance(unit, float) and unit == 1
+
+
+def squared_error(rows: ValueRows, unit: Values) -> Squared:
+    return Squared(error(rows) if _is_one(unit) else error(rows) / np.asarray(unit)[..., None])
 
 
 def _unit(m: Means) -> Values:
@@ -64,20 +64,27 @@ def _unit(m: Means) -> Values:
 
 def _about(
     rows: ValueRows, term: Callable[[ValueRows], Floats], centre: Values, unit: Values
-) -> list[Floats]:
+) -> list[Term]:
     deviations = term(rows) - np.asarray(centre)[..., None]
-    if np.any(unit != 1):
+    if not _is_one(unit):
         deviations /= np.asarray(unit)[..., None]
-    return [deviations, deviations * deviations]
+    return [deviations, Squared(deviations)]
 
 
 def _centre(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
     return m.mean(term)
 
 
+def _pivot(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
+    """Any value near the mean serves, and the first rows usually give one without a pass."""
+    guess = m.glance(term)
+    offset, square = m.mean(_about, term, guess, m.fixed(_unit))
+    return guess if np.all(offset * offset < square / 2) else m.mean(term)
+
+
 def _variance(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
     """In the unit squared. What is only the centre's rounding error counts as none."""
-    offset, square = m.mean(_about, term, m.fixed(_centre, term), m.fixed(_unit))
+    offset, square = m.mean(_about, term, m.fixed(_pivot, term), m.fixed(_unit))
     variance = square - offset * offset
     return variance * (variance.real >= 1e-9 * square.real)
 

@@ -50,7 +50,7 @@ def _reliability(sample: BinarySample, bins: int, level: float) -> dict[str, Arr
         return np.array(
             [
                 np.bincount(slot, values, 2 * bins)
-                for values in (weights.copies, weights.mass, squares, weighted)
+                for values in (weights.distinct(), weights.mass, squares, weighted)
             ]
         )
 
@@ -77,7 +77,7 @@ def _reliability(sample: BinarySample, bins: int, level: float) -> dict[str, Arr
     return {
         "bin_lower": filled / bins,
         "bin_upper": (filled + 1) / bins,
-        "n": rows.sum(axis=1).astype(np.int64),
+        "n": rows.sum(axis=1).round().astype(np.int64),
         "predicted": confidence.sum(axis=1) / mass.sum(axis=1),
         "observed": observed,
         "lower": lower,
@@ -120,38 +120,39 @@ def brier_decomposition(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
     return stacked(parts, study.each(_decomposition, parts))
 
 
-def _net_benefit(sample: BinarySample, risks: Floats, level: float) -> dict[str, Array]:
+def _net_benefit(
+    sample: BinarySample, risks: Floats, level: float, interval: bool
+) -> dict[str, Array]:
     thresholds = (np.log(risks / (1 - risks)) if sample.rows.logits else risks).tolist()
-    counts = tally_at(sample, thresholds).counts
-    squares = tally_at(sample.squared(), thresholds).counts if sample.weights.sampled else None
-    benefit = family("net_benefit_{risk}")
-    wider = (
-        [
-            inflation(benefit.at(risk), sample.at(at), level)
+    counts, single = tally_at(sample, thresholds).counts, family("net_benefit_{risk}")
+    benefit = single._replace(arguments=(risks,))  # type: ignore[arg-type]
+    columns = {"risk": risks, "net_benefit": benefit(counts)}
+    if interval:
+        squares = tally_at(sample.squared(), thresholds).counts if sample.weights.sampled else None
+        wider = [
+            inflation(single.at(risk), sample.at(at), level)
             for risk, at in zip(risks, thresholds, strict=True)
+            if sample.clustered
         ]
-        if sample.clustered
-        else 1.0
-    )
-    benefit = benefit._replace(arguments=(risks,))  # type: ignore[arg-type]
-    lower, upper = count_limits(benefit, counts, squares, "mover", level, np.array(wider))
-    everyone = Counts(counts.positives, counts.negatives, 0.0, 0.0)
-    return {
-        "risk": risks,
-        "net_benefit": benefit(counts),
-        "lower": lower,
-        "upper": np.minimum(upper, 1),
-        "treat_all": benefit(everyone),
-    }
+        lower, upper = count_limits(
+            benefit, counts, squares, "mover", level, np.array(wider or 1.0)
+        )
+        columns |= {"lower": lower, "upper": np.minimum(upper, 1)}
+    return columns | {"treat_all": benefit(Counts(counts.positives, counts.negatives, 0.0, 0.0))}
 
 
 @np.errstate(all="ignore")
-def net_benefit(study: Study, parts: Sequence[Part], at: Any) -> "pl.DataFrame":
+def net_benefit(
+    study: Study, parts: Sequence[Part], at: Any, interval: bool = True
+) -> "pl.DataFrame":
     study.require_task("Net benefit", BINARY)
     _require_probabilities(study, parts)
     risks = np.array(RISKS if at is None else threshold_list(at))
     for risk in (risks.min(), risks.max()):
         family("net_benefit_{risk}").at(risk)
     return stacked(
-        parts, study.each(lambda sample: _net_benefit(sample, risks, study.settings.level), parts)
+        parts,
+        study.each(
+            lambda sample: _net_benefit(sample, risks, study.settings.level, interval), parts
+        ),
     )

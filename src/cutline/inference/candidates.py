@@ -97,6 +97,7 @@ class Rule(NamedTuple):
     goal: Goal
     alpha: float
     wider: tuple[float, ...]  # for each requirement, how much clustering widens its interval
+    can_flag_nothing: bool  # not so where a score is infinite
 
     def as_observed(self) -> "Rule":
         return self._replace(goal=self.goal._replace(promised=False))
@@ -109,7 +110,7 @@ class Rule(NamedTuple):
                 allowed &= promised(
                     requirement, table.counts, table.squares, self.alpha / len(self.wider), wider
                 )
-        if self.goal.required and self.goal.metric is not None:
+        if not self.can_flag_nothing or (self.goal.required and self.goal.metric is not None):
             allowed[..., 0] = False  # flagging nothing is no way to meet a requirement
         return allowed
 
@@ -127,13 +128,17 @@ class Rule(NamedTuple):
         merit[..., 0] -= _ROUNDING
         return np.where(equal.any(axis=-1), merit.argmax(axis=-1), -1)
 
-    def closest(self, table: Candidates) -> int:
-        """The best candidate on this sample, or the one that misses the requirements by least."""
+    def closest(self, table: Candidates) -> Values:
+        """The best candidate on this sample, or else the one that misses the requirements by least."""
         observed = self.as_observed()
-        if (place := int(observed.pick(table))) >= 0 or not self.goal.required:
-            return place
-        slack = np.min(
-            [need.slack(measure(need.metric, table.counts)) for need in self.goal.required], axis=0
-        )
-        slack[0] = np.nan
-        return int(observed.pick(table, slack == np.fmax.reduce(slack)))
+        allowed = observed.allowed(table)
+        if self.goal.required:
+            slack = np.min(
+                [need.slack(measure(need.metric, table.counts)) for need in self.goal.required],
+                axis=0,
+            )
+            slack[..., 0] = np.nan
+            allowed |= ~allowed.any(axis=-1, keepdims=True) & (
+                slack == np.fmax.reduce(slack, axis=-1, keepdims=True)
+            )
+        return observed.pick(table, allowed)

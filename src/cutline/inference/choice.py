@@ -70,7 +70,12 @@ class Search:
         }
         self._thresholds, self._table = candidates(self._sample, row_costs)
         wider = 1.0 if self._sample.plain() else _UNEVEN_WEIGHTS
-        self._rule = Rule(goal, 1 - study.settings.level, (wider,) * len(goal.required))
+        self._rule = Rule(
+            goal,
+            1 - study.settings.level,
+            (wider,) * len(goal.required),
+            not math.isnan(self._thresholds[0]),
+        )
         if self._sample.clustered and (pilot := self.best_observed()) is not None:
             widths = (
                 wider * inflation(need.metric, self._sample.at(pilot), study.settings.level)
@@ -82,7 +87,7 @@ class Search:
 
     def _threshold(self, place: int) -> float | None:
         if place <= 0:
-            return None if place < 0 or math.isnan(self._thresholds[0]) else math.inf
+            return None if place < 0 else math.inf
         score: float = self._sample.tally().thresholds[-place].item()
         return score
 
@@ -93,7 +98,7 @@ class Search:
 
     @np.errstate(all="ignore")
     def best_observed(self) -> float | None:
-        return self._threshold(self._rule.closest(self._table))
+        return self._threshold(int(self._rule.closest(self._table)))
 
     def met_on_sample(self) -> bool:
         return bool(self._rule.as_observed().allowed(self._table).any())
@@ -115,7 +120,7 @@ class Search:
         """About how many more rows like these would allow a promise; None if more would not help."""
         if self.threshold is not None:
             return 0
-        table = self._table.at(self._coarse(self._rule.closest(self._table)))
+        table = self._table.at(self._coarse(int(self._rule.closest(self._table))))
 
         def enough(growth: float) -> bool:
             return bool(self._rule.allowed(table.scaled(growth)).any())
@@ -132,7 +137,7 @@ class Search:
     @np.errstate(all="ignore")
     def outlook(self) -> Outlook:
         """Efron's correction: each resample repeats the choice, and shows how much tuning flatters it."""
-        place = self._chosen if self.threshold is not None else self._rule.closest(self._table)
+        place = self._chosen if self.threshold is not None else int(self._rule.closest(self._table))
         if (threshold := self._threshold(place)) is None:
             return Outlook([], None)
         aims = [] if self.goal.metric is None else [self.goal.metric.name]
@@ -142,7 +147,6 @@ class Search:
             *TABLE_METRICS,
             "flag_rate",
         ]
-        rule = self._rule if self.threshold is not None else self._rule.as_observed()
         sample, places = self._sample.at(threshold), self._coarse(place)
         table = self._table.at(places)
         clumping = (
@@ -152,7 +156,7 @@ class Search:
             ** 2
         )
         drawn = table.redrawn(np.random.default_rng(self.settings.seed), _RESAMPLES, clumping)
-        picks = rule.pick(drawn)
+        picks = self._rule.closest(drawn) if self.threshold is None else self._rule.pick(drawn)
         found = np.flatnonzero(picks >= 0)
         tuned = self._measures(drawn.at((found, picks[found])), names)  # type: ignore[arg-type]
         actual = self._measures(table, names)

@@ -78,3 +78,12 @@ def most_confused(study: Study, parts: Sequence[Part], most: Any) -> "pl.DataFra
         }
 
     return _named(study, stacked(parts, study.each(worst, parts)))
+
+
+def matrix_and_shares(study: Study, part: Part) -> tuple[Array, Array]:
+    """One confusion matrix, and each cell's share of its true class."""
+    selection.require(study, lookup("accuracy"), [part.model])
+    sample = study.sample(part)
+    matrix = sample.matrix() if study.task == MULTICLASS else square(sample.counts())
+    with np.errstate(invalid="ignore"):
+        return matrix, matrix / matrix.sum(axis=1, keepdims=True)

@@ -1,6 +1,7 @@
 """Down to the rows: predicted labels, the worst rows, and boxes of residuals and scores."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from cutline.errors import InputError
 from cutline.formulas import lookup
 from cutline.formulas.regression import absolute_error
 from cutline.inference import selection
-from cutline.inference.operating import threshold_list
+from cutline.inference.operating import tally_at, threshold_list
 from cutline.inference.results import class_names, frame_by_part
+from cutline.inputs.columns import extent
 from cutline.inputs.settings import check_whole
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
 from cutline.summaries.boxes import BoxStats, box
@@ -89,10 +91,13 @@ def worst(study: Study, parts: Sequence[Part], most: Any) -> "pl.DataFrame":
     most, tables = check_whole("n", most, 1, 10**9), []
     for part in parts:
         badness = np.nan_to_num(_badness(study, part).astype(np.float64))
-        cut = len(badness) - min(most, len(badness))
+        repeats = study.sample(part).weights.repeats
+        needed = most if repeats is None else most * int(repeats.max())
+        cut = len(badness) - min(needed, len(badness))
         top = np.flatnonzero(badness >= np.partition(badness, cut)[cut])
-        top = top[np.argsort(-badness[top], kind="stable")[:most]]
-        tables.append(_described(study, part, top, study.dataset.predictions[part.model].threshold))
+        top = top[np.argsort(-badness[top], kind="stable")[:needed]]
+        described = _described(study, part, top, study.dataset.predictions[part.model].threshold)
+        tables.append(described.unique("row", keep="first", maintain_order=True).head(most))
     return pl.concat(tables, how="diagonal")
 
 
@@ -100,7 +105,7 @@ def residual_box(sample: Any) -> BoxStats:
     return box(sample.rows.truth - sample.rows.pred, sample.weights)
 
 
-def score_boxes(study: Study, part: Part) -> dict[int, BoxStats]:
+def score_boxes(study: Study, part: Part, most: int | None = None) -> dict[int, BoxStats]:
     """For the rows of each true class, by its code: their scores, for that class if there are several."""
     sample, prediction = study.sample(part), study.dataset.predictions[part.model]
     if prediction.kind == "labels":
@@ -108,7 +113,7 @@ def score_boxes(study: Study, part: Part) -> dict[int, BoxStats]:
             f"{prediction.name} holds predicted labels, so it has no scores to describe."
         )
     truth, scores, boxes = sample.rows.truth, sample.rows.pred, {}
-    for code in range(len(study.dataset.classes)):
+    for code in range(len(study.dataset.classes))[:most]:
         if len(members := np.flatnonzero(truth[:, code] if truth.ndim == 2 else truth == code)):
             own: Array = scores[members, code] if scores.ndim == 2 else scores[members]
             boxes[code] = box(own.astype(np.float64), sample.weights.take(members))
@@ -116,8 +121,10 @@ def score_boxes(study: Study, part: Part) -> dict[int, BoxStats]:
 
 
 def _box_columns(boxes: Sequence[BoxStats]) -> dict[str, Floats]:
-    rows = [vars(own) | {"outliers": len(own.outliers)} for own in boxes]
-    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    names = [field.name for field in fields(BoxStats) if field.name != "outliers"]
+    return {
+        name.removeprefix("n_"): np.array([getattr(own, name) for own in boxes]) for name in names
+    }
 
 
 def residuals(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
@@ -130,6 +137,46 @@ def residuals(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
 def scores_by_class(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
     study.require_task("A table of scores by class", BINARY, MULTICLASS, MULTILABEL)
     boxes = [score_boxes(study, part) for part in parts]
-    classes = class_names(study).gather([code for own in boxes for code in own])
+    classes = class_names(study).gather(np.array([code for own in boxes for code in own], np.intp))
     columns = _box_columns([stats for own in boxes for stats in own.values()])
     return frame_by_part(parts, list(map(len, boxes)), {"class": classes, **columns})
+
+
+def score_histogram(study: Study, part: Part) -> tuple[Floats, list[Floats]]:
+    """The edges of equal bins, and the share of the negatives and of the positives in each."""
+    sample = study.sample(part)
+    scores = sample.ranking().outline(24).thresholds
+    scores = scores[np.isfinite(scores)]
+    low, high = (
+        (0.0, 1.0)
+        if study.dataset.predictions[part.model].kind in ("labels", "probabilities")
+        or not len(scores)
+        else (scores[0], scores[-1])
+    )
+    edges = np.linspace(low, high + (high == low), 21 if sample.length < 5_000 else 51)
+    tp, fp, _, _ = tally_at(sample, [-np.inf, *edges[1:-1].round(12).tolist()]).counts
+    with np.errstate(invalid="ignore"):
+        return edges, [-np.diff(side, append=0) / side[0] for side in (fp, tp)]
+
+
+def scatter(rows: Any, residuals: bool) -> tuple[Floats, Floats]:
+    return (rows.pred, rows.truth - rows.pred) if residuals else (rows.truth, rows.pred)
+
+
+def scatter_density(sample: Any, residuals: bool, bins: int) -> tuple[Floats, Floats, Floats]:
+    """The edges of a grid over `scatter`, and the weight in each of its cells."""
+    extents = np.array(
+        sample.scan(lambda rows: [extent(values) for values in scatter(rows, residuals)])
+    )
+    lows, highs = extents[:, :, 0].min(axis=0), extents[:, :, 1].max(axis=0)
+    highs = np.where(highs > lows, highs, lows + np.maximum(np.abs(lows) * 1e-6, 1e-6))
+
+    def count(rows: Any) -> Values:
+        x, y = (
+            np.minimum((values - low) * (bins / (high - low)), bins - 1).astype(np.intp)
+            for values, low, high in zip(scatter(rows, residuals), lows, highs, strict=True)
+        )
+        return np.bincount(x * bins + y, rows.weights.mass, bins * bins)
+
+    x_edges, y_edges = np.linspace(lows, highs, bins + 1).T
+    return x_edges, y_edges, np.sum(sample.scan(count), axis=0).reshape(bins, bins)

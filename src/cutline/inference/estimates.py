@@ -11,13 +11,13 @@ from cutline.engines.classes import PredictedClass
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
-from cutline.formulas.averages import class_weights
+from cutline.formulas.averages import class_weights, row_values
 from cutline.inference import selection
 from cutline.inference.intervals import intervals, method_for
 from cutline.inference.results import Estimate
-from cutline.inputs.rows import Weights
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
 from cutline.summaries.counts import Counts
+from cutline.text import say
 
 
 def estimates(
@@ -69,12 +69,7 @@ def class_estimates(
         if names is None
         else selection.named(names)
     )
-    copies, by_metric = sample.weights.copies, []
-    sizes = (
-        sample.reweighted(Weights(copies, copies))
-        if sample.weights.sampled and not study.settings.repeated
-        else sample
-    ).support()
+    sizes, by_metric = study.unweighted(sample).support(), []
     for metric in metrics:
         if study.task == BINARY and metric.reads is not Reads.COUNTS:
             raise InputError(
@@ -122,8 +117,15 @@ def caution_about(study: Study, metric: Metric, model: str, per_class: bool = Fa
 
 
 def _about_classes(study: Study, metric: Metric, sample: Any) -> str | None:
-    if metric.base is None or metric.average in ("micro", "samples"):
+    if metric.base is None or metric.average == "micro":
         return None
+    if metric.average == "samples":
+        unused = 1 - sample.mean(row_values, metric.base)[1]
+        return (
+            say("Left out of the average, having no value: {share:.1%} of the rows.", share=unused)
+            if unused > 1e-12
+            else None
+        )
     if metric.reads is Reads.CLASS_COUNTS:
         return notes.about_average(metric.base, sample.counts(), study.dataset.classes)
     reweigh = class_weights(metric.average, sample.support())[1]
@@ -159,7 +161,7 @@ def _with_intervals(
             lower,
             upper,
             method,
-            study.size(view),
+            view.distinct_size(),
             notes.about_value(metric, value)
             or caution
             or _about_classes(study, suited, view)

@@ -47,7 +47,7 @@ class Ruling(NamedTuple):
     checks: tuple[Check, ...]
 
 
-def _large_enough(metric: Metric, given: Sample) -> bool:
+def large_enough(metric: Metric, given: Sample) -> bool:
     sample: Any
     metric, sample = given.suited(metric)
     if sample.clustered and sample.cluster_count() < FEWEST_CLUSTERS:
@@ -73,10 +73,22 @@ def _against_margin(
     candidate, baseline = (sample.value(metric) for sample in samples)
     common = ("margin", slice, metric.name, baseline, candidate, candidate - baseline)
     sign = 1 if metric.direction == "higher" else -1
-    broken = math.isfinite(baseline) and sign * candidate == -math.inf
-    if broken or level is None:
+    if level is None or not math.isfinite(candidate - baseline):
+        # A value that only one of the two has decides the matter without a test.
+        verdict = (
+            FAIL
+            if math.isfinite(baseline)
+            else PASS
+            if math.isinf(baseline) and math.isfinite(candidate)
+            else INCONCLUSIVE
+        )
         return Check(
-            *common, None, None, None, study.size(samples[0]), FAIL if broken else TOO_SMALL
+            *common,
+            None,
+            None,
+            None,
+            samples[0].distinct_size(),
+            TOO_SMALL if level is None else verdict,
         )
     paired = pairing(study, metric, models, slice)
     test = paired.between(0, 1)
@@ -89,7 +101,7 @@ def _against_margin(
     limits = within_range(metric, test._replace(replicates=None).limits(level))
     worst, best = np.sort(np.multiply(limits, sign))
     verdict = FAIL if best < -margin else PASS if worst >= -margin else INCONCLUSIVE
-    return Check(*common, *limits, test.method, study.size(samples[0]), verdict)
+    return Check(*common, *limits, test.method, samples[0].distinct_size(), verdict)
 
 
 def _against_requirement(study: Study, requirement: Requirement, candidate: str) -> Check:
@@ -135,7 +147,7 @@ def gate(
     judged = {
         slice
         for slice in (None, *study.slices)
-        if any(_large_enough(metric, study.sample(Part(model, slice))) for model in models)
+        if any(large_enough(metric, study.sample(Part(model, slice))) for model in models)
     }
     # Bonferroni rather than Holm, so that each verdict can be read off its interval.
     slice_level = 1 - (1 - level) / max(len(judged - {None}), 1)

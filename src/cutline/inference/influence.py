@@ -44,7 +44,7 @@ class _Nudged:
     def __init__(self, means: Means, key: Any = None, nudge: Values = 0) -> None:
         self._means, self._key, self._nudge = means, key, nudge
         self.read: dict[Any, Values] = {}
-        self.fixed, self.quantile = means.fixed, means.quantile
+        self.fixed, self.quantile, self.glance = means.fixed, means.quantile, means.glance
 
     def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:
         key = (term, *arguments)

@@ -33,6 +33,7 @@ from cutline.text import say
 
 # Set so that every cell of the simulation study covers.
 _PRIOR_ROWS, _CAUTION = 2.0, 0.55
+_FEW_TO_ALL_TIE = 50
 _SEEN_TAILS = 0.7  # a sample shows lighter tails than its population has
 
 
@@ -176,7 +177,7 @@ def _score(metric: Metric, sample: Any, value: float, settings: Settings) -> Int
         and metric.base.name == "average_precision"
         and metric.average != "micro"
     ):
-        flattery = (1 - share) * per_row * sample.classes
+        flattery = 1.5 * (1 - share) * per_row * sample.classes
     if 0 < share < 1 and variance >= 0:
         observed = variance / (high - low) ** 2 / (share * (1 - share))
         seen = min(min(share, 1 - share) / max(observed, 1e-300), most)
@@ -250,15 +251,17 @@ def _influence(metric: Metric, sample: Any, value: float, settings: Settings) ->
         wider = inflation(metric, sample, settings.level)
     else:
         found = spread(own)
+    t = critical(settings.level, found.freedom * _SEEN_TAILS) * wider
+    if metric.skill and value < 1:  # a ratio is closer to normal on the log scale
+        factor = np.exp(
+            t * np.fmax(math.sqrt(found.variance) * own.scale / (1 - value), 2 / found.units)
+        )
+        return Interval(1 - (1 - value) * factor, 1 - (1 - value) / factor, "influence")
     if not found.variance > (1e-13 * value / own.scale) ** 2 / found.units:
         # No row differed, but a share of unseen rows could lie anywhere in the range.
         unseen = wilson(0.0, found.units, critical(settings.level))[1]
         lower, upper = (value + unseen * (bound - value) for bound in metric.range)
         return Interval(lower, upper, "influence")
-    t = critical(settings.level, found.freedom * _SEEN_TAILS) * wider
-    if metric.skill:  # a ratio is closer to normal on the log scale
-        factor = np.exp(t * math.sqrt(found.variance) * own.scale / (1 - value))
-        return Interval(1 - (1 - value) * factor, 1 - (1 - value) / factor, "influence")
     shift = t * t * found.cubes / found.squares / 2 * (metric.name != "bias")
     reach = math.sqrt(t * t * found.variance + shift * shift)
     return Interval(
@@ -279,7 +282,9 @@ def _order_statistic(metric: Metric, sample: Sample, value: float, settings: Set
     if reach >= 0.5:
         return Interval(0.0, math.inf, "order_statistic")
     lower, upper = (sample.quantile(absolute_error, 0.5 + side * reach) for side in (-1, 1))
-    return Interval(lower, upper, "order_statistic")
+    return Interval(
+        lower, math.inf if lower == upper and rows < _FEW_TO_ALL_TIE else upper, "order_statistic"
+    )
 
 
 def _wald(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
@@ -302,6 +307,8 @@ def _bootstrap(metric: Metric, sample: BinarySample, value: float, settings: Set
         return default._replace(
             note=say("The resamples do not vary, so this is the default interval.")
         )
+    if metric.interval == "bias_aware":  # resampling adds noise, and so more of the same bias
+        lower = min(lower, _bias_aware(metric, sample, value, settings).lower)
     undefined = float(np.isnan(values).mean())
     note = say("Undefined in {share:.1%} of resamples, which are left out.", share=undefined)
     return Interval(lower, upper, "bootstrap", note if undefined else None)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,9 +13,10 @@ from cutline.engines.study import Part, Study
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
 from cutline.inference import selection
+from cutline.inference.intervals import count_limits, inflation
 from cutline.inference.results import class_names, frame_by_part, joined
 from cutline.inputs.predictions import check_threshold
-from cutline.inputs.settings import check_choice
+from cutline.inputs.settings import check_choice, check_whole
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
 from cutline.summaries.counts import Counts
 from cutline.summaries.ranking import Tally
@@ -56,13 +56,25 @@ def threshold_list(at: Any) -> list[float]:
 
 def tally_at(sample: BinarySample, thresholds: Sequence[float]) -> Tally:
     at = np.array(thresholds)
-    if len(at) <= _FEW_THRESHOLDS or sample.tally().thresholds.dtype.kind != "f":
+    # Past 2**53, whole numbers would be rounded on the way to being compared.
+    if len(at) <= _FEW_THRESHOLDS or np.abs(at[np.isfinite(at)]).max(initial=0) >= 2**53:
         return Tally(
             at, Counts(*np.transpose([sample.counts(value) for value in thresholds]).copy())
         )
-    tally = sample.tally().with_nothing_flagged()
-    places = tally.thresholds[:-1].searchsorted(at)
-    return Tally(at, Counts(*(cell[places] for cell in tally.counts)))
+    return sample.ranking().at(at)
+
+
+def _every_score(sample: BinarySample, points: int | None) -> Tally:
+    return (
+        sample.tally()
+        if points is None
+        else sample.ranking().outline(check_whole("points", points, 24, 10**9))
+    )
+
+
+def require_scores(study: Study, parts: Sequence[Part]) -> None:
+    study.require_task("A threshold", BINARY, MULTICLASS, MULTILABEL)
+    selection.require(study, lookup("roc_auc"), {part.model for part in parts}, per_class=True)
 
 
 def along(counts: Counts, metrics: Sequence[Metric], whole: bool = False) -> dict[str, Array]:
@@ -87,10 +99,9 @@ def _tallies(
     study: Study, parts: Sequence[Part], tally: Callable[[BinarySample], Tally]
 ) -> list[Tally]:
     """One for each part, or for each part and class where there are several classes or labels."""
-    study.require_task("A threshold", BINARY, MULTICLASS, MULTILABEL)
+    require_scores(study, parts)
     if study.task == BINARY:
         return study.each(tally, parts)
-    selection.require(study, lookup("roc_auc"), {part.model for part in parts}, per_class=True)
 
     def by_class(sample: Any) -> list[Tally]:
         return list(sample.each_class(lambda code: tally(sample.column(code))))
@@ -113,23 +124,56 @@ def _table(
     return frame_by_part(parts, lengths.sum(axis=1).tolist(), columns)
 
 
-def threshold_table(study: Study, parts: Sequence[Part], at: Any, names: Any) -> "pl.DataFrame":
+def threshold_table(
+    study: Study, parts: Sequence[Part], at: Any, names: Any, points: int | None = None
+) -> "pl.DataFrame":
     asked = count_metrics(TABLE_METRICS if names is None else names)
     metrics = selection.named([*Counts._fields, *(metric.name for metric in asked)])
     tally = (
-        methodcaller("tally") if at is None else partial(tally_at, thresholds=threshold_list(at))
+        partial(_every_score, points=points)
+        if at is None
+        else partial(tally_at, thresholds=threshold_list(at))
     )
     return _table(study, parts, _tallies(study, parts, tally), metrics)
 
 
-def curve(study: Study, parts: Sequence[Part], kind: str) -> "pl.DataFrame":
+def curve(
+    study: Study, parts: Sequence[Part], kind: str, points: int | None = None, band: bool = False
+) -> "pl.DataFrame":
     check_choice("kind", kind, CURVES)
-    tallies = _tallies(study, parts, methodcaller("tally"))
+    tallies = _tallies(study, parts, partial(_every_score, points=points))
     for model in dict.fromkeys(part.model for part in parts):
         if (prediction := study.dataset.predictions[model]).kind == "labels":
             warn(notes.hard_labels(prediction.name))
     if kind not in ("pr", "lift"):  # with nothing flagged, precision has no value
         tallies = [tally.with_nothing_flagged() for tally in tallies]
-    return _table(
-        study, parts, [tally.reversed() for tally in tallies], selection.named(CURVES[kind])
+    tallies, metrics = [tally.reversed() for tally in tallies], selection.named(CURVES[kind])
+    table = _table(study, parts, tallies, metrics)
+    if not band:
+        return table
+    study.require_task("A band", BINARY)
+    limits = [
+        _band(study.sample(part), tally, metrics, study.settings.level)
+        for part, tally in zip(parts, tallies, strict=True)
+    ]
+    return table.with_columns(**{name: joined([own[name] for own in limits]) for name in limits[0]})
+
+
+@np.errstate(all="ignore")
+def _band(
+    sample: BinarySample, tally: Tally, metrics: Sequence[Metric], level: float
+) -> dict[str, Array]:
+    """Each point's own intervals. Clusters widen them all as much as they widen the AUC's."""
+    squares = (
+        sample.squared().ranking().at(tally.thresholds).counts if sample.weights.sampled else None
     )
+    wider = inflation(lookup("roc_auc"), sample, level) if sample.class_sizes().min() > 0 else 1.0
+    limits = {
+        metric.name: count_limits(metric, tally.counts, squares, "wilson", level, wider)
+        for metric in metrics
+    }
+    return {
+        f"{name}_{side}": values
+        for name, pair in limits.items()
+        for side, values in zip(("lower", "upper"), pair, strict=True)
+    }

@@ -23,12 +23,9 @@ from cutline.summaries.rows import BinaryRows
 # With fewer units than these in the rarer class, DeLong's statistic is not yet normal.
 _NORMAL_FROM_ROWS, _NORMAL_FROM_CLUSTERS = 10, 20
 # The true classes whose rows these metrics count as right or wrong, as McNemar's test needs.
-_NO_DERIVATIVE = (
-    "kolmogorov",
-    "order_statistic",
-    "lower_bound",
-    "bootstrap",
-)  # maxima and quantiles
+_NO_DERIVATIVE = ("kolmogorov", "order_statistic", "bootstrap")  # maxima and quantiles
+_PLAIN_MEANS, _FEWEST_IN_A_FOLD = ("accuracy", "log_loss", "brier", "mae", "mse"), 10
+_FEWEST_TO_RESAMPLE = 10
 _MCNEMAR = {
     "accuracy": (0, 1),
     "recall": (1,),
@@ -66,8 +63,11 @@ class Paired(NamedTuple):
 
 
 def fold_means(metric: Metric, samples: Sequence[Sample]) -> Floats | None:
-    """Values of shape (models, folds), or None unless there are several folds, each with a value."""
-    if len(samples[0].folds()) < 2:
+    """Values of shape (models, folds), or None where the folds' own values would mislead."""
+    sizes = [fold.size() for fold in samples[0].folds().values()]
+    # On a few rows RMSE turns into MAE, and R² or ECE into noise. Plain means stay what they are.
+    fewest = 2 if metric.name in _PLAIN_MEANS else _FEWEST_IN_A_FOLD
+    if len(sizes) < 2 or min(sizes) < fewest or metric.interval in ("bias_aware", "lower_bound"):
         return None
     values = np.array(
         [[fold.value(metric) for fold in sample.folds().values()] for sample in samples]
@@ -107,7 +107,10 @@ class Pairing:
 
     def between(self, first: int, second: int) -> Paired:
         difference = self.values[first] - self.values[second]
-        if not math.isfinite(difference):
+        sample = self._samples[0]
+        units = sample.cluster_count() if sample.clustered else sample.size()
+        # A sample's maximum says too little of the population's for any test.
+        if not math.isfinite(difference) or units < 2 or self._metric.interval == "lower_bound":
             return Paired(difference, math.nan, math.inf, "none")
         with np.errstate(all="ignore"):
             if self._by_fold is not None:
@@ -117,7 +120,10 @@ class Pairing:
                 if found.error > 1e-12 * abs(difference):
                     return found
             found = self._test(first, second, difference)
-            if not found.error > 0 and not self._truly_alike(first, second):
+            too_few = self._resampled and units < _FEWEST_TO_RESAMPLE
+            if too_few or (
+                not found.error > 1e-9 * abs(difference) and not self._truly_alike(first, second)
+            ):
                 found = self._unpaired(first, second, difference)
         return found._replace(method=found.method + "_clustered" * self._samples[0].clustered)
 

@@ -43,6 +43,7 @@ class _Means:
             mass.sum(axis=1),
             terms,
         )
+        self.glance = sample.glance
         self._fixed: dict[Any, Any] = {}
 
     def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:

@@ -49,6 +49,13 @@ class Column:
             return undefined if absent is None else undefined | absent  # type: ignore[return-value]
         return absent if absent is not None and absent.any() else None
 
+    def has_fractions(self) -> bool:
+        """Whether the first rows show measurements or scores rather than labels."""
+        head = self.values[:1024]
+        return (
+            self.levels is None and head.dtype.kind == "f" and bool((head != np.floor(head)).any())
+        )
+
     def take(self, rows: Integers) -> "Column":
         """Those rows alone. Messages still point at where they were."""
         values, levels, place = self.values[rows], self.levels, self.place

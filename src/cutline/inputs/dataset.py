@@ -1,6 +1,7 @@
 """The checked input of an evaluation."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from cutline.inputs.labels import encode
 from cutline.inputs.predictions import SCALES, Prediction, check_threshold
 from cutline.inputs.rows import Weights, check_indexes, keep_rows
 from cutline.inputs.settings import check_choice
-from cutline.inputs.sources import gather, is_path
+from cutline.inputs.sources import files_of, gather, is_path
 from cutline.inputs.targets import Given, Intent, is_wide, target
 from cutline.inputs.tasks import REGRESSION, TASKS
 from cutline.parallel import each_block
@@ -33,6 +34,7 @@ class Dataset(NamedTuple):
     folds: list[str]
     positions: Integers | None  # where the rows were in the input, if some were left out
     source: str
+    files: tuple[Path, ...]  # what was read, so that no output is written over it
     remarks: tuple[str, ...]
     notes: tuple[str, ...]
     more: Callable[[Any], Column]  # a further column of the same rows, by name or from values
@@ -76,11 +78,12 @@ def _one_model_by_class(
     ) > max(2 * len(models), 20):
         return False
     labels = encode(truth)
-    scored = any(
-        column.values.dtype.kind == "f" and (column.values[:1024] % 1).any() for column in single
-    )
+    scored = any(column.has_fractions() for column in single)
     # In model_0 and model_1 the numbers name models, unless their values add up as probabilities do.
-    adds_up = scored and np.allclose(sum(column.values[:1024] for column in single), 1, atol=0.05)
+    chances = scored and all(
+        column.extent()[0] >= 0 and column.extent()[1] <= 1 for column in single
+    )
+    adds_up = chances and np.allclose(sum(column.values[:1024] for column in single), 1, atol=0.05)
     if classes is not None and len(classes) == len(models) and adds_up:
         return True
     return (
@@ -180,6 +183,7 @@ def build(
         folds=[] if folds is None else folds.names,
         positions=kept.rows,
         source=table.name,
+        files=files_of(data, reading),
         remarks=table.remarks,
         notes=kept.notes,
         more=_further_columns(

@@ -97,7 +97,7 @@ def _as_labels(column: Column, pair: tuple[Any, Any], task_given: bool) -> Flags
 
 def _one_of_many(column: Column, positive: Any, classes: Sequence[Any]) -> Flags | None:
     """Flags from predicted labels of several classes, or None if the column holds scores."""
-    if column.values.dtype.kind == "f" and (column.values[:1024] % 1).any():
+    if column.has_fractions():
         return None
     labels = encode(column)
     known = set(map(class_key, classes)) & set(map(class_key, labels.classes))

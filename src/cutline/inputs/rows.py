@@ -24,18 +24,26 @@ class Weights(NamedTuple):
     sampled: bool = False  # whether sampling weights were given, so totals need not be whole
     clusters: Integers | None = None
     folds: Integers | None = None
+    repeats: Floats | None = (
+        None  # in how many splits a row was tested; its mass is shared among them
+    )
 
     def take(self, rows: Integers | slice) -> "Weights":
-        mass, copies, sampled, clusters, folds = self
-        if mass is None and clusters is None and folds is None:
+        if self.mass is None and self.clusters is None and self.folds is None:
             return self
-        return Weights(
-            None if mass is None else mass[rows],
-            None if copies is None else copies[rows],
-            sampled,
-            None if clusters is None else clusters[rows],
-            None if folds is None else folds[rows],
-        )
+        return Weights._make(own[rows] if isinstance(own, np.ndarray) else own for own in self)
+
+    def distinct(self) -> Floats | None:
+        """How many rows of the input each one stands for, or None if always one."""
+        if self.repeats is None:
+            return self.copies
+        return (1 if self.copies is None else self.copies) / self.repeats
+
+    def within_fold(self) -> "Weights":
+        """In any one split a row is tested once, so it has its whole weight."""
+        if self.repeats is None or self.mass is None:
+            return self
+        return self._replace(mass=self.mass * self.repeats, repeats=None)
 
     def each(self) -> Floats:
         """The sampling weight of each of a row's copies."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from cutline.errors import InputError, listing, quote, suggestion
 
+LANGUAGES = ("en", "ko")
 MOST_RESAMPLES = 1_000_000
 
 
@@ -32,9 +33,12 @@ def check_whole(name: str, value: Any, least: int, most: int) -> int:
 class Settings(NamedTuple):
     level: float = 0.95
     seed: int = 0
+    lang: str = "en"
     resamples: int = 1_000
     test_to_train: float | None = None  # the sizes of a split's two sides, where they are known
-    repeated: bool = False  # whether each cluster is one row, tested in several splits
+    implied: tuple[
+        str, ...
+    ] = ()  # "weight" or "cluster", where only repeated splits brought them in
 
     def with_resamples(self, resamples: Any) -> "Settings":
         if resamples == self.resamples:
@@ -42,9 +46,10 @@ class Settings(NamedTuple):
         return self._replace(resamples=check_whole("resamples", resamples, 20, MOST_RESAMPLES))
 
 
-def settings(level: Any, seed: Any) -> Settings:
+def settings(level: Any, seed: Any, lang: Any) -> Settings:
+    check_choice("lang", lang, LANGUAGES)
     if not (isinstance(level, Real) and 0.5 <= float(level) <= 1 - 1e-9):
         raise InputError(
             f"level must be at least 0.5 and below 1, such as 0.95, not {quote(level)}."
         )
-    return Settings(float(level), check_whole("seed", seed, 0, 2**64 - 1))
+    return Settings(float(level), check_whole("seed", seed, 0, 2**64 - 1), lang)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from cutline.errors import InputError, listing, quote, suggestion
@@ -105,3 +106,16 @@ def gather(
 def _argument_name(key: Any) -> str:
     role, *names = (key,) if isinstance(key, str) else key
     return role + "".join(f"[{quote(name)}]" for name in names if name is not None)
+
+
+def files_of(data: Any, reading: Mapping[str, Any]) -> tuple[Path, ...]:
+    if not is_path(data):
+        return ()
+    from cutline.inputs.files import input_paths
+
+    return tuple(
+        path.absolute()
+        for source in (data, reading.get("truth_file"))
+        if source
+        for path in input_paths(source)
+    )

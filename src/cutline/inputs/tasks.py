@@ -23,13 +23,7 @@ _SETTLE = (
 )
 
 
-def _fractions(column: Column) -> bool:
-    """Whether the first rows show that a column holds measurements or scores rather than labels."""
-    head = column.values[:_LOOK]
-    return column.levels is None and head.dtype.kind == "f" and bool((head != np.floor(head)).any())
-
-
-def _refuse_strays(labels: Labels, predictions: Sequence[Column]) -> None:
+def refuse_strays(labels: Labels, predictions: Sequence[Column]) -> None:
     """Two classes and a few rows of something else, which no model predicts, is a slip."""
     early = np.bincount(labels.codes[:_LOOK])
     if len(labels.codes) > _LOOK and np.sort(early)[:-2].sum() > len(labels.codes) // 100:
@@ -38,18 +32,20 @@ def _refuse_strays(labels: Labels, predictions: Sequence[Column]) -> None:
     odd = np.argsort(-sizes, kind="stable")[2:]
     if len(labels.codes) < 5 or not is_stray(int(sizes[odd].sum()), len(labels.codes)):
         return
-    predicted = [encode(column) for column in predictions if not _fractions(column)]
+    predicted = [encode(column) for column in predictions if not column.has_fractions()]
     if not all(any(own.flags(labels.classes[code]).any() for own in predicted) for code in odd):
         raise extra_class_refusal(labels, f"Correct or remove such rows. {_SETTLE}")
 
 
 def _whole_number_task(truth: Labels, predictions: Sequence[Column]) -> str:
     classes, rows, name = truth.classes, len(truth.codes), truth.column.name
-    if any(map(_fractions, predictions)):
+    if any(map(Column.has_fractions, predictions)):
         look_like_chances = all(
             column.extent()[0] >= 0 and column.extent()[1] <= 1 for column in predictions
         )
         if not look_like_chances:
+            if len(classes) <= 4 and np.mean(truth.flags(0) | truth.flags(1)) >= 0.75:
+                raise extra_class_refusal(truth, f"Correct or remove such rows. {_SETTLE}")
             return REGRESSION
         raise InputError(
             f"{name} holds {len(classes):,} different whole numbers ({listing(classes, 6)}), but"
@@ -85,14 +81,14 @@ def infer(
 ) -> tuple[str, Labels | None]:
     """The task, and the truth's labels if they had to be worked out on the way."""
     if (
-        _fractions(truth)
+        truth.has_fractions()
         and len(np.unique(truth.values[:_LOOK])) > _FEW_CLASSES
         and positive is None
     ):
         return REGRESSION, None
     labels = encode(truth)
     if len(labels.classes) > 2:
-        _refuse_strays(labels, predictions)
+        refuse_strays(labels, predictions)
     if positive is not None or (
         len(labels.classes) <= 2 and classes is not None and len(classes) <= 2
     ):

@@ -25,6 +25,7 @@ class BoxStats:
     lower_whisker: float
     upper_whisker: float
     outliers: list[float]
+    n_outliers: int  # counting a row as often as it stands for
 
 
 def _quartiles(values: Floats, weights: Weights) -> list[float]:
@@ -51,7 +52,12 @@ def box(values: Floats, weights: Weights = UNWEIGHTED, fence: float = 1.5) -> Bo
     iqr = q3 - q1 if q3 != q1 else 0.0
     lower, upper = q1 - fence * iqr, q3 + fence * iqr
     first, stop = values.searchsorted(np.fmax(lower, -np.inf)), values.searchsorted(upper, "right")
-    rows = len(values) if weights.copies is None else int(weights.copies.sum())
+    distinct = weights.distinct()
+    rows, inside = (
+        (len(values), int(stop - first))
+        if distinct is None
+        else (round(distinct.sum()), round(distinct[first:stop].sum()))
+    )
     whiskers = min(float(values[first]), q1), max(float(values[stop - 1]), q3)
     return BoxStats(
         rows,
@@ -63,4 +69,5 @@ def box(values: Floats, weights: Weights = UNWEIGHTED, fence: float = 1.5) -> Bo
         upper,
         *whiskers,
         [*values[:first].tolist(), *values[stop:].tolist()],
+        rows - inside,
     )

@@ -196,6 +196,50 @@ class Ranking:
     def max(self, term: Callable[[Steps], Floats]) -> Values:
         return np.max(self.scan(lambda steps: term(steps).max(-1, initial=0.0)), axis=0)
 
+    def _finish(self, thresholds: Array, tp: Floats, fp: Floats) -> Tally:
+        return Tally(thresholds, Counts(tp, fp, self.positives - tp, self.negatives - fp))
+
+    def at(self, thresholds: Floats) -> Tally:
+        """The counts at any thresholds, without a table of every score."""
+
+        def of_block(index: int) -> Floats:
+            block = self.blocks[index]
+            scores = block.scores()[::-1]
+            flagged = len(scores) - scores.astype(np.float64, copy=False).searchsorted(thresholds)
+            return np.array(
+                [np.where(flagged > 0, side[flagged - 1], 0.0) for side in block.running()]
+            )
+
+        tp, fp = sum(self.each_block(of_block), np.zeros((2, 1)))
+        return self._finish(thresholds, tp, fp)
+
+    def outline(self, points: int) -> Tally:
+        """About this many of the tally's entries: even steps through each class, finer at the ends."""
+        ends = np.geomspace(1e-7, 0.05, points // 12)
+        shares = np.concatenate([np.linspace(0, 1, points // 4), ends, 1 - ends])
+
+        def of_block(index: int) -> Floats:
+            block = self.blocks[index]
+            sides = [
+                running + above
+                for running, above in zip(block.running(), self.above[index], strict=True)
+            ]
+            scores, kept = (
+                block.scores(),
+                [np.array([0, len(sides[0]) - 1])[[index == 0, index == len(self.blocks) - 1]]],
+            )
+            for side, start, total in zip(sides, self.above[index], self.above[-1], strict=True):
+                marks = shares * total
+                places = side.searchsorted(marks[(marks > start) & (marks <= side[-1])])
+                # Before a long jump, the curve needs the corner that it jumps from.
+                jumps = places[(places > 0) & (side[places] - side[places - 1] > total / points)]
+                kept += [places, jumps - 1]
+            few = len(scores) <= points // len(self.blocks)
+            chosen = np.arange(len(scores)) if few else np.unique(np.concatenate(kept))
+            return np.array([scores[chosen], sides[0][chosen], sides[1][chosen]], np.float64)
+
+        return self._finish(*np.concatenate(self.each_block(of_block), axis=1)[:, ::-1])
+
     def tally(self) -> Tally:
         scores = each(lambda block: block.scores(), self.blocks)
         edges = list(accumulate(map(len, scores), initial=0))

@@ -17,6 +17,9 @@ class Means(Protocol):
     def quantile(self, term: Callable[..., Floats], share: float) -> Values:
         """The term's weighted quantile; halfway between two values where it falls between them."""
 
+    def glance(self, term: Callable[..., Floats]) -> float:
+        """The term's plain mean over the first few rows."""
+
     def fixed(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """`function(self, *arguments)`: a pivot, such as a centre, that no row's influence moves."""
 
@@ -29,13 +32,25 @@ class Binned(NamedTuple):
     bins: int
 
 
-Term: TypeAlias = Floats | Binned | list[Floats]  # a list is several terms found together
+class Squared(NamedTuple):
+    """The squares of some values, which can be summed without being stored."""
+
+    values: Floats
+
+
+Term: TypeAlias = Floats | Binned | Squared | list[Any]  # a list is several terms found together
 
 
 def weighted_total(term: Term, mass: Floats | None) -> Values:
     """A term summed over rows. Masses of shape (resamples, rows) add a last axis."""
     if isinstance(term, list):
         return np.array([weighted_total(part, mass) for part in term])
+    if isinstance(term, Squared):
+        return (
+            inner(term.values, term.values)
+            if mass is None
+            else weighted_total(np.square(term.values), mass)
+        )
     if isinstance(term, Binned):
         weighted = term.values if mass is None else term.values * mass
         if weighted.ndim == 1:
@@ -51,7 +66,9 @@ def weighted_total(term: Term, mass: Floats | None) -> Values:
 def combined(term: Term, slopes: Values) -> Values:
     """For each row, the sum of a term's parts, each times its slope."""
     if isinstance(term, list):
-        return sum(slope * part for slope, part in zip(slopes, term, strict=True))
+        return sum(combined(part, slope) for slope, part in zip(slopes, term, strict=True))
+    if isinstance(term, Squared):
+        return slopes * term.values * term.values
     return slopes[term.bin] * term.values if isinstance(term, Binned) else slopes * term
 
 

@@ -1,5 +1,7 @@
 """Where the errors are, for each task: matrices, classes, residuals and folds."""
 
+import math
+
 import numpy as np
 
 from cutline.engines.study import Part, Study
@@ -8,7 +10,7 @@ from cutline.inference import confusion, details, folds, selection
 from cutline.inference.estimates import class_estimates
 from cutline.inference.results import Estimate
 from cutline.inputs.tasks import BINARY, MULTICLASS, REGRESSION
-from cutline.text import Text, joined, say
+from cutline.text import joined, say
 from cutline.views import numbers
 from cutline.views.document import Beside, Cell, Document, Grid, Line
 from cutline.views.tables import MOST_ROWS, grid_of, label, left_out
@@ -32,7 +34,7 @@ def estimate_cell(estimate: Estimate | None, digits: int, best: bool = False) ->
     return cell._replace(tone="strong" if best else "")
 
 
-def _titled(study: Study, title: Text, model: str) -> Text:
+def titled(study: Study, title: str, model: str) -> str:
     return title if len(study.models) == 1 else joined([title, model], " · ")
 
 
@@ -41,16 +43,18 @@ def matrices(study: Study) -> Document:
     for model in study.models[:_MOST_MATRICES]:
         sample = study.sample(Part(model, None))
         if study.task == MULTICLASS or sample.threshold is not None:
-            matrix = (
-                sample.matrix() if study.task == MULTICLASS else confusion.square(sample.counts())
-            )
+            matrix, shares = confusion.matrix_and_shares(study, Part(model, None))
+            cells = [
+                [
+                    Cell(numbers.amount(count), tone=f"shade{math.ceil(5 * share) if count else 0}")
+                    for count, share in zip(*row, strict=True)
+                ]
+                for row in zip(matrix, shares, strict=True)
+            ]
             grids.append(
                 Grid(
                     [model, *names],
-                    [
-                        [name, *map(numbers.amount, row)]
-                        for name, row in zip(names, matrix, strict=True)
-                    ],
+                    [[name, *row] for name, row in zip(names, cells, strict=True)],
                 )
             )
     return (
@@ -86,7 +90,7 @@ def by_class(study: Study, model: str, digits: int, most: int = _MOST_CLASSES) -
             "The {shown:,} weakest of {classes:,} classes", shown=len(codes), classes=len(found)
         )
     )
-    return [Grid(header, rows, _titled(study, title, model))]
+    return [Grid(header, rows, titled(study, title, model))]
 
 
 def residual_grid(study: Study, digits: int) -> Grid:
@@ -110,7 +114,7 @@ def of_errors(study: Study, digits: int) -> Document:
         return [*matrices(study), *document]
     for model in models:
         pairs = confusion.most_confused(study, [Part(model, None)], 5).drop("model")
-        document.append(grid_of(pairs, digits, _titled(study, say("Most confused"), model)))
+        document.append(grid_of(pairs, digits, titled(study, say("Most confused"), model)))
     return document
 
 

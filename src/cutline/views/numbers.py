@@ -3,6 +3,7 @@
 import math
 from decimal import ROUND_FLOOR, Context, Decimal
 
+from cutline.text import say
 from cutline.views.document import Cell
 
 UNDEFINED = "–"
@@ -61,5 +62,8 @@ def with_interval(
     if lower is None or upper is None or math.isnan(lower):
         return Cell(text)
     places = digits - (digits > 1 and upper - lower >= 10.0 ** (2 - digits))
-    between = " to " if lower < 0 or signed else "–"
-    return Cell(text, f"({number(lower, places)}{between}{number(upper, places)})")
+    low, high = number(lower, places), number(upper, places)
+    return Cell(
+        text,
+        say("({low} to {high})", low=low, high=high) if lower < 0 or signed else f"({low}–{high})",
+    )

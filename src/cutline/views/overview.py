@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
-from cutline.engines.study import Study
+from cutline.engines.study import Part, Study
 from cutline.formulas import lookup
 from cutline.inference import selection
 from cutline.inference.comparison import leader_against_rest
+from cutline.inference.estimates import estimates
 from cutline.inference.results import Estimate
 from cutline.inputs.tasks import BINARY, MULTILABEL, REGRESSION
 from cutline.text import Text, joined, say
 from cutline.views import breakdowns, numbers
 from cutline.views.breakdowns import class_label, estimate_cell
+from cutline.views.cautions import cautions
 from cutline.views.document import Cell, Document, Grid, Line
 from cutline.views.tables import MOST_ROWS, label
 from cutline.views.verdicts import leader_line
@@ -32,7 +35,7 @@ _SLICE_METRICS = (
 )
 
 
-def _about_the_task(study: Study) -> list[str]:
+def about_the_task(study: Study) -> list[str]:
     data = study.dataset
     if study.task == BINARY:
         share = numbers.percent(lookup("prevalence")(study.whole().counts(-math.inf)))
@@ -66,16 +69,16 @@ def _about_the_task(study: Study) -> list[str]:
 
 
 def facts_of(study: Study) -> Text:
-    data, sample, repeated = study.dataset, study.whole(), study.settings.repeated
+    data, sample, implied = study.dataset, study.whole(), study.settings.implied
     facts = [
         data.source,
-        say("{rows:,} rows", rows=study.size(sample)),
+        say("{rows:,} rows", rows=sample.distinct_size()),
         sample.clustered
-        and not repeated
+        and "cluster" not in implied
         and say("{clusters:,} clusters", clusters=sample.cluster_count()),
         say(study.task),
         len(data.folds) > 1 and say("{folds:,} folds", folds=len(data.folds)),
-        data.weights.sampled and not repeated and say("weighted"),
+        data.weights.sampled and "weight" not in implied and say("weighted"),
         *data.remarks,
     ]
     return joined(filter(None, facts), " · ")
@@ -84,7 +87,7 @@ def facts_of(study: Study) -> Text:
 def what_was_read(study: Study) -> Document:
     return [
         Line(facts_of(study), "strong"),
-        *map(Line, _about_the_task(study)),
+        *map(Line, about_the_task(study)),
         *(Line(note, "caution") for note in study.dataset.notes),
     ]
 
@@ -137,18 +140,24 @@ def models_grid(found: Sequence[Estimate], digits: int) -> Grid:
     return Grid(["", *models], rows)
 
 
-def _slice_grids(study: Study, found: Sequence[Estimate], digits: int, chosen: bool) -> Document:
-    by_key = {(e.slice, e.model, e.metric): e for e in found if e.slice is not None}
-    if not by_key:
+def slice_grids(
+    study: Study, names: Any, digits: int, interval: str | None = "auto", resamples: int = 1_000
+) -> Document:
+    """The named metrics, or the three that say most, on the largest slices."""
+    if not study.slices:
         return []
-    metrics = list(dict.fromkeys(metric for _, _, metric in by_key))
-    if not chosen:
-        metrics = [name for name in _SLICE_METRICS if name in metrics][:3]
-    sizes = {e.slice: e.n for e in by_key.values()}
-    largest = set(
-        sorted(study.slices, key=lambda name: -sizes[name])[
-            : max(MOST_ROWS // len(study.models), 4)
-        ]
+    largest = study.largest_slices(max(MOST_ROWS // len(study.models), 4))
+    by_key: dict[tuple[str | None, str, str], Estimate] = {}
+    for model in study.models:
+        usual = [own.name for own in selection.defaults(study, model)]
+        shown = [name for name in _SLICE_METRICS if name in usual][:3] if names is None else names
+        found = estimates(
+            study, shown, [Part(model, name) for name in largest], interval, resamples
+        )
+        by_key |= {(e.slice, e.model, e.metric): e for e in found}
+    metrics, sizes = (
+        list(dict.fromkeys(metric for _, _, metric in by_key)),
+        {e.slice: e.n for e in by_key.values()},
     )
     several = len(study.models) > 1
     rows: list[list[str | Cell]] = [
@@ -158,8 +167,7 @@ def _slice_grids(study: Study, found: Sequence[Estimate], digits: int, chosen: b
             numbers.amount(sizes[name]) if model == study.models[0] else "",
             *(estimate_cell(by_key.get((name, model, metric)), digits) for metric in metrics),
         ]
-        for name in study.slices
-        if name in largest
+        for name in largest
         for model in study.models
     ]
     header = [
@@ -169,6 +177,7 @@ def _slice_grids(study: Study, found: Sequence[Estimate], digits: int, chosen: b
         *(label(lookup(name)) for name in metrics),
     ]
     document: Document = [Grid(header, rows, say("By slice"), keys=1 + several)]
+    document += notes_on(list(by_key.values()))
     if len(largest) < len(study.slices):
         hint = say(
             "Showing the {shown:,} largest of {slices:,} slices. metrics() and --format csv give"
@@ -201,7 +210,7 @@ def notes_on(found: Sequence[Estimate]) -> Document:
     return lines
 
 
-def _verdict(study: Study, found: Sequence[Estimate], chosen: bool) -> Document:
+def verdict(study: Study, found: Sequence[Estimate], chosen: bool) -> list[Line]:
     metric = lookup(found[0].metric) if chosen else selection.headline(study, study.models)
     values = [e.value for e in found if e.slice is None and e.metric == metric.name]
     comparable = len(values) == len(study.models) > 1 and all(map(math.isfinite, values))
@@ -211,25 +220,26 @@ def _verdict(study: Study, found: Sequence[Estimate], chosen: bool) -> Document:
 
 
 def overview(
-    study: Study, found: Sequence[Estimate], digits: int = 4, chosen: bool = False
+    study: Study, names: Any, digits: int, interval: str | None, resamples: int
 ) -> Document:
-    """`chosen` says that the user named the metrics, so slices show every one of them."""
+    found, chosen = (
+        estimates(study, names, study.parts(None, None), interval, resamples),
+        names is not None,
+    )
+    footnote = say(
+        "In parentheses: {level} confidence intervals.", level=numbers.percent(study.settings.level)
+    )
     return [
-        *_verdict(study, found, chosen),
+        *verdict(study, found, chosen),
         *what_was_read(study),
+        *(
+            Line(caution, "caution")
+            for caution in ([] if chosen else cautions(study, thorough=False)[:_MOST_NOTES])
+        ),
         *breakdowns.standings(study, found[0].metric if chosen else None, digits),
         models_grid(found, digits),
-        *breakdowns.of_errors(study, digits),
-        *_slice_grids(study, found, digits, chosen),
         *notes_on(found),
-        *[
-            Line(
-                say(
-                    "In parentheses: {level} confidence intervals.",
-                    level=numbers.percent(study.settings.level),
-                ),
-                "quiet",
-            )
-        ]
-        * any(e.method for e in found),
+        *breakdowns.of_errors(study, digits),
+        *slice_grids(study, names, digits, interval, resamples),
+        *[Line(footnote, "quiet")] * (interval is not None),
     ]

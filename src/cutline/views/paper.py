@@ -12,6 +12,7 @@ from cutline.inputs.tasks import BINARY, MULTILABEL
 from cutline.text import Text, joined, say
 from cutline.views import methods, numbers
 from cutline.views.document import Document, Grid, Line
+from cutline.views.language import translate
 from cutline.views.overview import threshold_rule
 from cutline.views.tables import label
 
@@ -33,8 +34,16 @@ def paper_frame(study: Study, found: Sequence[Estimate], digits: int) -> pl.Data
     sizes = {(e.slice, e.metric): e.n for e in found}
     columns: dict[str, list[str]] = {}
     if study.slices:
-        columns["Slice"] = [f"{slice or 'All'} (n = {n:,})" for (slice, _), n in sizes.items()]
-    columns["Metric"] = [label(lookup(metric)) for _, metric in sizes]
+        columns[say("Slice")] = [
+            say("{slice} (n = {rows:,})", slice=slice or say("all"), rows=n)
+            for (slice, _), n in sizes.items()
+        ]
+    columns[say("Metric")] = [label(lookup(metric)) for _, metric in sizes]
+    lang = study.settings.lang
+    columns = {
+        str(translate(name, lang)): [translate(text, lang) for text in texts]
+        for name, texts in columns.items()
+    }
     for model in dict.fromkeys(e.model for e in found):
         name = model
         while name in columns:
@@ -45,15 +54,15 @@ def paper_frame(study: Study, found: Sequence[Estimate], digits: int) -> pl.Data
 
 def paper_methods(study: Study, found: Sequence[Estimate]) -> Text:
     sample = study.whole()
-    rows = say("Results are for {rows:,} observations.", rows=sample.size())
-    if sample.clustered:
+    rows = say("Results are for {rows:,} observations.", rows=sample.distinct_size())
+    if sample.clustered and "cluster" not in study.settings.implied:
         rows = say(
             "Results are for {rows:,} observations in {clusters:,} clusters.",
-            rows=sample.size(),
+            rows=sample.distinct_size(),
             clusters=sample.cluster_count(),
         )
     sentences = [rows, *study.dataset.notes]
-    if study.dataset.weights.sampled:
+    if study.dataset.weights.sampled and "weight" not in study.settings.implied:
         sentences.append(say("Estimates use sampling weights."))
     if study.task in (BINARY, MULTILABEL) and any(
         lookup(e.metric).reads in OF_LABELS for e in found
@@ -69,6 +78,6 @@ def paper_methods(study: Study, found: Sequence[Estimate]) -> Text:
 def paper_document(table: pl.DataFrame, sentence: str, sliced: bool) -> Document:
     keys = 1 + sliced
     return [
-        Grid([*map(say, table.columns[:keys]), *table.columns[keys:]], table.rows(), keys=keys),
+        Grid(table.columns, table.rows(), keys=keys),
         Line(sentence),
     ]

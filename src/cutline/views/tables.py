@@ -9,7 +9,7 @@ import polars as pl
 from cutline.errors import InputError
 from cutline.formulas import Metric, lookup
 from cutline.summaries.counts import Counts
-from cutline.text import say
+from cutline.text import bilingual, say
 from cutline.views import numbers
 from cutline.views.document import Document, Grid, Line
 
@@ -18,7 +18,7 @@ _ROWS_A_GROUP = 12
 
 
 def label(metric: Metric) -> str:
-    return say(metric.label.replace("{", "{{").replace("}", "}}"))
+    return bilingual(metric.label, metric.korean)
 
 
 def heading(column: str) -> str:

@@ -26,7 +26,7 @@ _WIDEST_NAME = 36
 
 def _text(cell: str | Cell) -> Text:
     cell = as_cell(cell)
-    text = Text.assemble((visible(cell.text), _STYLES[cell.tone]))
+    text = Text.assemble((visible(cell.text), _STYLES.get(cell.tone, "")))
     return text.append(f" {visible(cell.aside)}", "dim") if cell.aside else text
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import polars as pl
 
-from cutline.formulas import lookup
+from cutline.formulas import lookup, notes
 from cutline.inference.comparison import CANNOT_TELL, Difference
 from cutline.inference.gate import FAIL, INCONCLUSIVE, PASS, TOO_SMALL, Check, Ruling
 from cutline.text import joined, say, some
@@ -68,7 +68,10 @@ def comparison_grid(found: Sequence[Difference], digits: int) -> Grid:
         ]
         for row in found
     ]
-    return Grid(header, rows, keys=3 + sliced)
+    skipped = len({row.metric for row in found}) == 1  # one metric names the difference instead
+    if skipped:
+        header[3 + sliced] = joined([rows[0][0], header[3 + sliced]], " · ")
+    return Grid(header[skipped:], [row[skipped:] for row in rows], keys=3 + sliced - skipped)
 
 
 def _leaders(found: Sequence[Difference]) -> Iterator[list[Difference]]:
@@ -123,6 +126,14 @@ def _gate_headline(ruling: Ruling) -> Line:
                 **facts,
             ),
             "good",
+        )
+    if ruling.verdict == INCONCLUSIVE and not math.isfinite(margins[0].baseline or 0):
+        return Line(
+            say(
+                "INCONCLUSIVE: {metric} has no finite value for {baseline}. Choose another metric.",
+                **facts,
+            ),
+            "caution",
         )
     if ruling.verdict == INCONCLUSIVE:
         text = say(
@@ -197,6 +208,16 @@ def gate_document(ruling: Ruling, digits: int = 4) -> Document:
         Grid(header, [_check_row(check, digits) for check in shown]),
         *left_out(len(shown), len(judged), say("overall and failing")),
     ]
+    values = (
+        value
+        for check in shown
+        for value in (check.baseline, check.candidate)
+        if check.check == "margin"
+    )
+    reasons = (
+        notes.about_value(lookup(ruling.metric), value) for value in values if value is not None
+    )
+    document += (Line(reason, "caution") for reason in dict.fromkeys(reasons) if reason)
     if small:
         document.append(
             Line(say("Too small to judge: {slices}.", slices=some(small, MOST_ROWS)), "caution")

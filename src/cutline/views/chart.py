@@ -1,0 +1,89 @@
+"""What a chart holds, apart from how it is drawn: matplotlib and the report both render these."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from cutline.arrays import Floats, Values
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that fades on white.
+COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
+DASHES = ((), (5, 2), (1.5, 1.5), (6, 2, 1.5, 2))
+
+
+class Series(NamedTuple):
+    """Points in data coordinates. A NaN lifts the pen. A rule runs across the chart at each y."""
+
+    shape: Literal["line", "guide", "area", "dots", "marker", "cells", "rule"]
+    x: Values
+    y: Values
+    color: int | None = None  # None is grey
+    label: str = ""
+    dash: int = 0
+    shade: Values = None  # for cells, whose x and y are edges: a matrix from 0 to 1
+
+
+class Note(NamedTuple):
+    x: float
+    y: float
+    text: str
+    above: bool = True
+
+
+class Axis(NamedTuple):
+    label: str
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]] | None = None  # None lets the renderer choose
+    named: bool = False  # whether the ticks are names of rows
+
+
+class Chart(NamedTuple):
+    title: str
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    legend: str = "best"
+    notes: Sequence[Note] = ()
+    aspect: float = 0.72  # height over width
+
+
+def nth(index: int) -> dict[str, int]:
+    """The colour and dashes of the nth line: colours repeat only under other dashes."""
+    return {"color": index % len(COLORS), "dash": index // len(COLORS) % len(DASHES)}
+
+
+def round_steps(low: float, high: float, about: int) -> Floats:
+    """About this many round numbers from low to high."""
+    rough = (high / about - low / about) or 1.0
+    power = math.floor(math.log10(rough))
+    factor = next(factor for factor in (1, 2, 5, 10) if factor * 10.0**power >= rough * 0.999)
+    step = factor * 10.0**power
+    counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    return np.array([float(f"{count * factor}e{power}") for count in counts])
+
+
+def spanning(label: str, *values: Values, margin: float = 0.05) -> Axis:
+    """An axis that holds all the finite values."""
+    together = np.concatenate([np.ravel(own) for own in values]).astype(np.float64)
+    finite = together[np.isfinite(together)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
+    room = (high * margin - low * margin) if high > low else (abs(low) * 0.05 or 0.5)
+    return Axis(label, low - room, high + room)
+
+
+def unit(label: str) -> Axis:
+    return Axis(label, -0.015, 1.015)
+
+
+def rows_named(names: Sequence[str]) -> Axis:
+    """A vertical axis with the first name at the top."""
+    return Axis("", len(names) - 0.5, -0.5, list(enumerate(names)), named=True)
+
+
+def segments(start: Values, stop: Values) -> Floats:
+    """One coordinate of separate strokes."""
+    start, stop = np.broadcast_arrays(start, stop)
+    return np.column_stack([start, stop, np.full(np.shape(start), np.nan)]).ravel()

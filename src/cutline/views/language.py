@@ -1,0 +1,44 @@
+"""Sentences in the reader's language."""
+
+from typing import Any
+
+from cutline.text import Text
+from cutline.views.document import Beside, Block, Cell, Document, Grid, Line
+
+
+def translate(text: Any, lang: str) -> Any:
+    """Only Cutline's own sentences change. Users' names are plain strings, and stay as they are."""
+    if lang == "en" or not isinstance(text, Text):
+        return text
+    from cutline.views.korean import KOREAN
+
+    if text.korean is not None:
+        return text.korean
+    fields = {name: translate(value, lang) for name, value in text.fields.items()}
+    return KOREAN.get(text.template, text.template).format(**fields)
+
+
+def _cell(cell: str | Cell, lang: str) -> Any:
+    if isinstance(cell, Cell):
+        return Cell(translate(cell.text, lang), translate(cell.aside, lang), cell.tone)
+    return translate(cell, lang)
+
+
+def _grid(grid: Grid, lang: str) -> Grid:
+    return grid._replace(
+        header=[translate(name, lang) for name in grid.header],
+        rows=[[_cell(cell, lang) for cell in row] for row in grid.rows],
+        title=translate(grid.title, lang),
+    )
+
+
+def _block(block: Block, lang: str) -> Block:
+    if isinstance(block, Line):
+        return Line(translate(block.text, lang), block.tone)
+    if isinstance(block, Beside):
+        return Beside([_grid(grid, lang) for grid in block.grids], translate(block.title, lang))
+    return _grid(block, lang)
+
+
+def translated(document: Document, lang: str) -> Document:
+    return document if lang == "en" else [_block(block, lang) for block in document]

@@ -1,0 +1,222 @@
+"""The HTML report: the verdict and the cautions first, then the evidence, then the methods."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+from cutline.engines.study import Part, Study
+from cutline.formulas import lookup
+from cutline.inference import comparison, details, selection
+from cutline.inference.estimates import estimates
+from cutline.inference.results import Estimate
+from cutline.inputs.tasks import BINARY, MULTILABEL, REGRESSION
+from cutline.text import say, some
+from cutline.views import (
+    breakdowns,
+    explorer,
+    methods,
+    numbers,
+    overview,
+    threshold_charts,
+    value_charts,
+)
+from cutline.views.cautions import cautions
+from cutline.views.chart import COLORS
+from cutline.views.document import Block, Line
+from cutline.views.html import templates
+from cutline.views.language import translate, translated
+from cutline.views.svg import picture
+from cutline.views.tables import MOST_ROWS, grid_of, label
+from cutline.views.verdicts import comparison_grid
+
+_MOST_CAUTIONS, _MOST_DETAILED = 12, 3
+
+
+class Section(NamedTuple):
+    title: str
+    lead: str = ""
+    charts: Sequence[Any] = ()
+    document: Sequence[Block] = ()
+
+
+def _verdict(study: Study, found: Sequence[Estimate], chosen: bool) -> Line:
+    if lines := overview.verdict(study, found, chosen):
+        return lines[0]
+    name = found[0].metric if chosen else selection.headline(study, study.models).name
+    first = next((e for e in found if e.metric == name), found[0])
+    cell = numbers.with_interval(first.value, first.lower, first.upper, 3)
+    return Line(
+        say(
+            "{model}: {metric} {value} {interval}",
+            model=first.model,
+            metric=label(lookup(first.metric)),
+            value=cell.text,
+            interval=cell.aside,
+        )
+    )
+
+
+def _comparison(study: Study, parts: Sequence[Part], name: str) -> Section:
+    found = comparison.compare(study, name, parts)
+    lead = methods.of_comparisons(((row.metric, row.method) for row in found), study.settings.level)
+    return Section(
+        say("Is the difference real?"),
+        lead,
+        [value_charts.compare_chart(study, parts, name)],
+        [comparison_grid(found, 4)],
+    )
+
+
+def _evidence(study: Study, parts: Sequence[Part], rows: bool) -> list[Section]:
+    kinds = {part: study.dataset.predictions[part.model].kind for part in parts}
+    scored = [part for part in parts if kinds[part] != "labels"]
+    chances = [part for part in parts if kinds[part] in ("probabilities", "logits")]
+    sections = []
+    if study.task == REGRESSION:
+        charts = [
+            value_charts.values_chart(study, [part], residuals, rows)._replace(
+                title=breakdowns.titled(study, title, part.model)
+            )
+            for part in parts[:_MOST_DETAILED]
+            for residuals, title in (
+                (False, say("Predicted against actual")),
+                (True, say("Residuals")),
+            )
+        ]
+        return [
+            Section(
+                say("Where the errors are"),
+                "",
+                [*charts, value_charts.box_chart(study, parts, outliers=rows)],
+                [breakdowns.residual_grid(study, 4)],
+            )
+        ]
+    if study.task != BINARY or len(scored) < len(parts):
+        charts = [
+            (chart := threshold_charts.curve_chart(study, [part], kind))._replace(
+                title=breakdowns.titled(study, chart.title, part.model)
+            )
+            for part in scored[:_MOST_DETAILED]
+            if study.task != BINARY
+            for kind in ("roc", "pr")
+        ]
+        sections.append(
+            Section(say("Where the errors are"), "", charts, breakdowns.of_errors(study, 4))
+        )
+    if chances and study.task != MULTILABEL:
+        charts = [threshold_charts.calibration_chart(study, chances)]
+        lead = say(
+            "Of the rows whose most probable class was given 80%, about 80% should be in it. Bars"
+            " are confidence intervals."
+        )
+        if study.task == BINARY:
+            charts.append(threshold_charts.decision_chart(study, chances))
+            lead = say(
+                "Of the rows given 30%, about 30% should be positive. A model is worth acting on"
+                " where its net benefit is above both treating all and treating none."
+            )
+        sections.append(Section(say("Can the probabilities be trusted?"), lead, charts))
+    return sections
+
+
+def _explorer(study: Study, parts: Sequence[Part], lang: str) -> dict[str, Any] | None:
+    scored = [part for part in parts if study.dataset.predictions[part.model].kind != "labels"]
+    if study.task != BINARY or not scored:
+        return None
+    charts = [threshold_charts.curve_chart(study, scored, kind) for kind in ("roc", "pr")]
+    roc, pr = (
+        picture(chart._replace(series=[own for own in chart.series if own.shape != "marker"]), lang)
+        for chart in charts
+    )
+    return {
+        "charts": [roc, pr],
+        "sliders": [explorer.slider(study, part, roc, pr) for part in scored],
+        "metrics": [(name, label(lookup(name))) for name in explorer.METRICS],
+        "classes": [breakdowns.class_label(study, code) for code in (0, 1)],
+    }
+
+
+def _methods(study: Study, found: Sequence[Estimate], drawn: Sequence[Part], rows: bool) -> Section:
+    lines = [
+        say(
+            "Every value is exact: nothing is sampled or binned, except where a picture is thinned"
+            " for drawing."
+        ),
+        methods.of_intervals(((e.metric, e.method) for e in found), study.settings.level),
+        *study.dataset.notes,
+        *[say("Charts show {models}.", models=some([part.model for part in drawn], len(COLORS)))]
+        * (len(drawn) < len(study.models)),
+        say("This file holds some raw rows.") if rows else say("This file holds no raw rows."),
+    ]
+    return Section(say("Methods"), document=[Line(text) for text in lines])
+
+
+def report(study: Study, names: Any, title: str | None, rows: bool) -> str:
+    lang, chosen = study.settings.lang, names is not None
+    found = estimates(study, names, study.parts(None, None))
+    metric = lookup(found[0].metric) if chosen else selection.headline(study, study.models)
+    drawn = study.parts(study.models[: len(COLORS)], None)
+    first = [
+        Section(
+            say("The models side by side") if len(study.models) > 1 else say("Metrics"),
+            document=[
+                *breakdowns.standings(study, metric.name, 4),
+                overview.models_grid(found, 4),
+                *overview.notes_on(found),
+            ],
+        )
+    ]
+    later = _evidence(study, drawn, rows)
+    if len(drawn) > 1 and not any(selection.obstacle(study, metric, part.model) for part in drawn):
+        first.append(_comparison(study, drawn, metric.name))
+    if study.slices:
+        sliced = overview.slice_grids(study, names, 4)
+        later.append(
+            Section(
+                say("Does it hold in every slice?"),
+                "",
+                [value_charts.slices_chart(study, drawn, metric.name)],
+                sliced,
+            )
+        )
+    if rows and study.task != MULTILABEL:
+        later.append(
+            Section(
+                say("The worst rows"),
+                document=[grid_of(details.worst(study, drawn, MOST_ROWS // 4))],
+            )
+        )
+    later.append(_methods(study, found, drawn, rows))
+
+    def words(text: str) -> Any:
+        return translate(text, lang)
+
+    def finished(sections: Sequence[Section]) -> list[Section]:
+        return [
+            Section(
+                words(s.title),
+                words(s.lead),
+                [picture(chart, lang) for chart in s.charts],
+                translated(list(s.document), lang),
+            )
+            for s in sections
+        ]
+
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            lang=lang,
+            words=words,
+            say=lambda text, **fields: translate(say(text, **fields), lang),
+            title=title or words(say("Model evaluation")),
+            facts=overview.facts_of(study),
+            about=overview.about_the_task(study),
+            verdict=_verdict(study, found, chosen),
+            cautions=[*study.dataset.notes, *cautions(study)][:_MOST_CAUTIONS],
+            first=finished(first),
+            explorer=_explorer(study, drawn, lang),
+            later=finished(later),
+            version=version("cutline"),
+        )
+    )
