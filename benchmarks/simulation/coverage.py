@@ -107,8 +107,9 @@ def binary_coverage(run_all, runs):
 
 def multiclass_coverage(run_all, runs):
     """Coverage for four classes, in %"""
-    names = """accuracy balanced_accuracy precision_macro f1_macro f1_weighted f1_micro mcc kappa kappa_linear kappa_quadratic
-    top_2_accuracy roc_auc_macro roc_auc_weighted roc_auc_micro roc_auc_ovo average_precision_macro log_loss brier ece hinge_loss"""
+    names = """accuracy balanced_accuracy precision_macro f1_macro f1_weighted f1_micro mcc kappa
+    kappa_linear kappa_quadratic top_2_accuracy roc_auc_macro roc_auc_weighted roc_auc_micro
+    roc_auc_ovo average_precision_macro log_loss brier ece hinge_loss"""
     return coverage_table(run_all, runs, designs_of(Classes), names.split())
 
 
@@ -122,6 +123,6 @@ def multilabel_coverage(run_all, runs):
 
 def regression_coverage(run_all, runs):
     """Coverage for regression, in %"""
-    names = """mae mse rmse r2 explained_variance bias median_error mape smape rmsle pinball_0.9 poisson_deviance
-    gamma_deviance d2_pinball_0.5 d2_tweedie_1 concordance"""
+    names = """mae mse rmse r2 explained_variance bias median_error mape smape rmsle pinball_0.9
+    poisson_deviance gamma_deviance d2_pinball_0.5 d2_tweedie_1 concordance"""
     return coverage_table(run_all, runs, designs_of(Values), names.split())

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from cutline.cli.options import Output
 from cutline.views.document import Document, visible
@@ -40,13 +40,24 @@ def emit(
         from cutline.views import machine
 
         write = machine.write_csv if output.format == "csv" else machine.write_json
-        write(table(), sys.stdout.buffer)
+        with _standard_output() as out:
+            write(table(), out)
     elif output.format == "markdown":
         from cutline.views.markdown import markdown
 
-        sys.stdout.buffer.write(markdown(translated(document(), output.lang)).encode())
+        _print(markdown(translated(document(), output.lang)))
     else:
         _show(translated(document(), output.lang))
+
+
+def _standard_output() -> BinaryIO:
+    """Buffered even under PYTHONUNBUFFERED, where a write may otherwise stop short in silence."""
+    return open(sys.stdout.fileno(), "wb", closefd=False)
+
+
+def _print(text: str) -> None:
+    with _standard_output() as out:
+        out.write(text.encode())
 
 
 def _show(document: Document) -> None:
@@ -57,4 +68,4 @@ def _show(document: Document) -> None:
     if sys.stdout.isatty():
         terminal.show(document, Console())
     else:
-        sys.stdout.buffer.write(f"{terminal.plain(document)}\n".encode())
+        _print(f"{terminal.plain(document)}\n")

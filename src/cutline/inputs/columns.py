@@ -11,7 +11,7 @@ import numpy as np
 
 from cutline.arrays import Array, Flags, Integers, code_type
 from cutline.errors import InputError, quote
-from cutline.inputs.table import row_number
+from cutline.inputs.table import AmongSome, how_many, row_number
 from cutline.parallel import each_block
 
 
@@ -64,7 +64,14 @@ class Column:
             used = np.bincount(values if absent is None else values[~absent], None, len(levels)) > 0
             levels = [level for level, is_used in zip(levels, used, strict=False) if is_used]
             values = (np.cumsum(used) - used).astype(values.dtype)[values] if levels else values
-        return Column(self.name, values, levels, absent, lambda row: place(int(rows[row])))
+
+        def moved(row: int) -> str:
+            return place(int(rows[row]))
+
+        taken = Column(self.name, values, levels, absent, moved)
+        if isinstance(place, AmongSome):
+            taken.place = AmongSome(moved)
+        return taken
 
     def refusal(self, bad: Flags, problem: str, fix: str) -> InputError:
         """An error that counts the bad rows and shows the first."""
@@ -72,7 +79,8 @@ class Column:
         value = self.values[first] if self.levels is None else self.levels[self.values[first]]
         found = int(np.count_nonzero(bad))
         return InputError(
-            f"{self.name} has {found:,} {'value' if found == 1 else 'values'} {problem}: "
+            f"{self.name} has {how_many(found, self.place)} "
+            f"{'value' if found == 1 else 'values'} {problem}: "
             f"{'' if found == 1 else 'the first is '}{quote(value)} at "
             f"{self.place(int(first[0]))}. {fix}"
         )

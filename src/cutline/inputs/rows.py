@@ -9,6 +9,7 @@ import numpy as np
 from cutline.arrays import Array, Flags, Floats, Integers
 from cutline.errors import InputError, quote
 from cutline.inputs.columns import Column, as_numbers
+from cutline.inputs.table import how_many
 from cutline.text import say
 
 _FACTORS = {"weight", "count"}
@@ -145,7 +146,7 @@ def _check_lengths(first: Column, *others: Column) -> None:
 def missing_refusal(column: Column, missing: Flags, can_drop: bool = False) -> InputError:
     found = int(np.count_nonzero(missing))
     return InputError(
-        f"{column.name} has {found:,} missing (NaN or empty) "
+        f"{column.name} has {how_many(found, column.place)} missing (NaN or empty) "
         f"{'value, at' if found == 1 else 'values, the first at'} "
         f"{column.place(int(np.argmax(missing)))}. Fill in or remove such rows"
         f"{', or pass drop_missing=True (--drop-missing)' if can_drop else ''}."

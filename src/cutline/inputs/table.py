@@ -17,6 +17,19 @@ def row_number(row: int) -> str:
     return f"row {row}"
 
 
+class AmongSome(NamedTuple):
+    """Points at a row among only some of the input's rows, so a count of faults may be short."""
+
+    place: Callable[[int], str]
+
+    def __call__(self, row: int) -> str:
+        return self.place(row)
+
+
+def how_many(found: int, place: Callable[[int], str]) -> str:
+    return f"{'at least ' * isinstance(place, AmongSome)}{found:,}"
+
+
 class Table(NamedTuple):
     columns: Mapping[str, Any]  # under the names that were asked for
     name: str = ""

@@ -5,6 +5,7 @@ from typing import BinaryIO
 import polars as pl
 import polars.selectors as cs
 
+_ROWS_AT_ONCE = 1 << 16
 _FORMULA_START = r"^[=+\-@\t\r]"
 _PLAIN_NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
@@ -14,7 +15,10 @@ def write_csv(table: pl.DataFrame, out: BinaryIO) -> None:
     text = cs.string()
     risky = text.str.contains(_FORMULA_START) & ~text.str.contains(_PLAIN_NUMBER)
     guarded = pl.when(risky).then("'" + text).otherwise(text).name.keep()
-    table.with_columns(cs.float().fill_nan(None), guarded).write_csv(out)
+    # Written through Python, where a closed pipe is a BrokenPipeError.
+    for start in range(0, max(len(table), 1), _ROWS_AT_ONCE):
+        rows = table.slice(start, _ROWS_AT_ONCE).with_columns(cs.float().fill_nan(None), guarded)
+        out.write(rows.write_csv(include_header=not start).encode())
 
 
 def write_json(table: pl.DataFrame, out: BinaryIO) -> None:
