@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cutline.errors import InputError
-from cutline.inputs.files import FileOptions, grid, read_table
+from cutline.inputs.files import FileOptions, blocks, read_table
 from cutline.inputs.table import Role
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -114,7 +114,7 @@ def test_no_mess_of_fields_and_quotes_is_misread(path, body, name, block):
     except csv.Error:
         parsed = [["malformed"]]
     filled = [row for row in parsed if "".join(row).strip()]
-    with patch.object(grid, "BLOCK", block):
+    with patch.object(blocks, "BLOCK", block):
         try:
             found = read_table(path, {name: Role.LABEL}, FileOptions()).columns[name]
         except InputError:

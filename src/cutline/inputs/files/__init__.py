@@ -1,35 +1,67 @@
 """Predictions files, as people save them, become columns. docs/files.md gives the rules."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from cutline.errors import InputError
+from cutline.inputs.files.batches import ALL_ROWS
 from cutline.inputs.files.join import read_joined
-from cutline.inputs.files.numbers import interpret
+from cutline.inputs.files.numbers import TEXT, Interpreter
 from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.parts import Parts
 from cutline.inputs.files.paths import Source, input_paths
-from cutline.inputs.files.strays import check_no_totals, check_single_header
+from cutline.inputs.files.strays import without_strays
 from cutline.inputs.table import Role, Table
 
-__all__ = ["FileOptions", "column_names", "input_paths", "read_table"]
+__all__ = [
+    "FileOptions",
+    "column_names",
+    "estimated_rows",
+    "input_paths",
+    "read_batches",
+    "read_table",
+]
 
 
 def read_table(
     source: Source, wanted: Mapping[str, Role], options: FileOptions, truth: str | None = None
 ) -> Table:
     """The wanted columns. The one named by `truth` comes from the truth file, if there is one."""
-    if options.truth_file is not None and options.on is not None:
-        table = read_joined(source, options.truth_file, options.on, wanted, truth, options)
-    elif options.truth_file is None and options.on is None:
-        table = interpret(Parts(source, wanted, options).read(wanted), wanted, options.decimal)
+    if options.truth_file is None or options.on is None:
+        (table,) = read_batches(source, wanted, options, ALL_ROWS)
     else:
+        joined = read_joined(source, options.truth_file, options.on, wanted, truth, options)
+        (table,) = without_strays([joined], wanted, ALL_ROWS)
+    return table
+
+
+def read_batches(
+    source: Source, wanted: Mapping[str, Role], options: FileOptions, rows: int
+) -> Iterator[Table]:
+    """The rows of `read_table`, exactly `rows` at a time until the last batch.
+
+    Later rows may show that earlier ones were misread, and are then refused. So nothing made from
+    the batches holds until the iteration has ended.
+    """
+    if (options.truth_file is None) != (options.on is None):
         raise InputError(
             "To join two files, pass both truth_file= (--truth-file) and on= (--on), "
             "the id column that they share."
         )
-    check_single_header(table)
-    check_no_totals(table, [name for name, role in wanted.items() if role is Role.EITHER])
-    return table
+    if options.truth_file is not None:
+        raise InputError(
+            "truth_file= (--truth-file) joins in memory, and these files are too large for that. "
+            "Join the files first, or raise memory= (--memory)."
+        )
+    parts = Parts(source, wanted, options)
+    texts = [name for name, dtype in parts.types(wanted).items() if dtype in TEXT]
+    interpreter = Interpreter(wanted, options.decimal, texts if rows < ALL_ROWS else ())
+    tables = (interpreter.read(batch).as_table(parts.name) for batch in parts.read(wanted, rows))
+    return without_strays(tables, wanted, rows)
+
+
+def estimated_rows(source: Source, hints: Collection[str], options: FileOptions) -> int:
+    """Exact for Parquet and Arrow. For text, it is judged from the size and the first lines."""
+    return Parts(source, [*hints, *filter(None, [options.on])], options).estimated_rows()
 
 
 def column_names(source: Source, options: FileOptions) -> list[str]:

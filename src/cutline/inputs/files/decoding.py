@@ -18,9 +18,15 @@ _FIX = "Pass its encoding as encoding= (--encoding), such as cp1252, or save it 
 
 def as_utf8(file: File, encoding: str | None) -> tuple[File, tuple[str, ...]]:
     """The file in UTF-8, and a remark if it was not."""
-    encoding = codecs.lookup(encoding or _detect(file)).name
+    if encoding not in file.in_utf8:
+        file.in_utf8[encoding] = _recoded(file, codecs.lookup(encoding or _detect(file)).name)
+    text, remarks = file.in_utf8[encoding]
+    return text or file, remarks
+
+
+def _recoded(file: File, encoding: str) -> tuple[File | None, tuple[str, ...]]:
     if encoding.startswith("utf-8"):
-        return file, ()
+        return None, ()
     text = spool((chunk.encode() for chunk in _decoded(file, encoding)), file.name)
     return text, (say("encoding {encoding}", encoding=encoding.upper()),)
 

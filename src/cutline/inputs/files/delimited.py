@@ -2,13 +2,15 @@
 
 import csv
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
 from cutline.errors import InputError, quote
+from cutline.inputs.files.batches import Stretch
+from cutline.inputs.files.blocks import estimated_lines
 from cutline.inputs.files.decoding import LONGEST_LINE, lines
-from cutline.inputs.files.grid import find_grid
+from cutline.inputs.files.grid import Grid
 from cutline.inputs.files.header import (
     ROWS_SEARCHED,
     find_header,
@@ -18,9 +20,9 @@ from cutline.inputs.files.header import (
     title_remarks,
 )
 from cutline.inputs.files.options import SEPARATOR_NAMES, FileOptions
-from cutline.inputs.files.records import Record, text_columns
+from cutline.inputs.files.records import Record, text_stretches
 from cutline.inputs.files.storage import File
-from cutline.inputs.table import Role, Table
+from cutline.inputs.table import Role
 from cutline.text import say
 
 SEPARATORS = ",\t;|"
@@ -44,18 +46,25 @@ class Delimited:
             separator = _NAME_OF.get(self.separator, self.separator)
             self.remarks += (say("{separator}-separated", separator=separator),)
 
-    def read(self, wanted: Mapping[str, Role]) -> Table:
-        positions = locate(wanted, self.names, self.file.name)
-        grid = find_grid(self.file.path, self.header_line, self.separator, len(self.names))
-        roles = dict.fromkeys(wanted, Role.LABEL) if self.decimal == "," else wanted
-        if grid and (columns := grid.read(positions, roles, self.first_rows)):
-            return self._table(columns, lambda row: self.header_line + 1 + row)
-        columns = text_columns(self._rows(), positions)
-        return self._table(columns, lambda row: next(islice(self._rows(), row, None))[0])
+    def estimated_rows(self) -> int:
+        return max(estimated_lines(self.file) - self.header_line, 0)
 
-    def _table(self, columns: Mapping[str, object], line_of: Callable[[int], int]) -> Table:
-        name = self.file.name
-        return Table(columns, name, lambda row: f"line {line_of(row)} of {name}", self.remarks)
+    def read(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
+        positions = locate(wanted, self.names, self.file.name)
+        done = self.header_line
+        if self._width() == len(self.names):
+            grid = Grid(self.file, self.header_line, self.separator, len(self.names), positions)
+            roles = dict.fromkeys(wanted, Role.LABEL) if self.decimal == "," else wanted
+            for stretch in grid.read(roles, self.first_rows, rows):
+                yield stretch._replace(remarks=self.remarks)
+                done += stretch.height
+            if grid.is_exhausted:
+                return
+
+        def place(row: int) -> str:
+            return f"line {next(islice(self._rows(done), row, None))[0]} of {self.file.name}"
+
+        yield from text_stretches(self._rows(done), positions, place, self.remarks)
 
     def _top(self, first_lines: list[str], separator: str) -> list[Record]:
         """Lenient, as the separator may be the wrong one and the last row cut off."""
@@ -64,31 +73,37 @@ class Delimited:
             top.extend(self._records(first_lines, separator, strict=False))
         return top
 
-    def _records(self, text: Iterable[str], separator: str, strict: bool) -> Iterator[Record]:
+    def _records(
+        self, text: Iterable[str], separator: str, strict: bool, first_line: int = 1
+    ) -> Iterator[Record]:
         """Each row that is not blank, with the line on which it starts."""
         reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
-        line = 1
+        line = first_line
         try:
             for cells in reader:
                 if not is_blank(cells):
                     yield line, cells
-                line = reader.line_num + 1
+                line = reader.line_num + first_line
         except csv.Error as error:
             raise InputError(
                 f"The row at line {line} of {self.file.name} has a badly quoted value ({error}). "
                 'Put quotes around the whole value, and write a quote inside it as "".'
             ) from None
 
-    def _rows(self) -> Iterator[Record]:
-        """The rows under the header. A separator may trail on all of them, but not on some."""
+    def _width(self) -> int:
+        """The fields of a row. A separator may trail on all rows, but not on some."""
         named = width = len(self.names)
         while not self.names[named - 1].strip():
             named -= 1
         if all(len(row) >= named and is_blank(row[named:]) for row in self.first_rows):
-            width = _usual_width(self.first_rows)[0] or width
-        titles = self.header_line - 1  # blanked, since a title need not be well quoted
-        text = ("\n" if at < titles else line for at, line in enumerate(lines(self.file)))
-        for line, cells in islice(self._records(text, self.separator, strict=True), 1, None):
+            return _usual_width(self.first_rows)[0] or width
+        return width
+
+    def _rows(self, done: int) -> Iterator[Record]:
+        """The rows under the one that starts on line `done`, which is the header or a row."""
+        width, text = self._width(), islice(lines(self.file), done - 1, None)
+        records = self._records(text, self.separator, strict=True, first_line=done)
+        for line, cells in islice(records, 1, None):
             if len(cells) != width or not is_blank(cells[len(self.names) :]):
                 raise self._ragged(line, cells, min(width, len(self.names)))
             yield line, cells

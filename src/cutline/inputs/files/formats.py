@@ -2,26 +2,29 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Protocol
 
 import polars as pl
 
 from cutline.errors import InputError
+from cutline.inputs.files.batches import Stretch
 from cutline.inputs.files.columnar import Columnar
 from cutline.inputs.files.decoding import as_utf8
 from cutline.inputs.files.delimited import Delimited
 from cutline.inputs.files.json_lines import JsonLines
 from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.storage import File
-from cutline.inputs.table import Role, Table
+from cutline.inputs.table import Role
 
 
 class Reader(Protocol):
     names: list[str]
 
-    def read(self, wanted: Mapping[str, Role]) -> Table:
-        """The wanted columns, as text unless they are certainly numbers or come typed."""
+    def estimated_rows(self) -> int: ...
+
+    def read(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
+        """The wanted columns in stretches of any size, with about `rows` rows in hand at a time."""
 
 
 def open_reader(

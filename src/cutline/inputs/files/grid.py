@@ -1,28 +1,29 @@
 """The fast read of a plain grid: text with one row a line, each with the same number of fields.
 
 Polars pads short rows, and overlooks long rows and stray quotes when it reads only some columns.
-So it is given only files shown to be plain grids, which costs about a tenth of the read.
+So it is given only blocks shown to be plain grids, which costs about a tenth of the read.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from cutline.errors import InputError
+from cutline.inputs.files.batches import Columns, Place, Stretch, shifted
+from cutline.inputs.files.blocks import Block, parsed_blocks
 from cutline.inputs.files.decoding import LONGEST_LINE
 from cutline.inputs.files.header import Row
 from cutline.inputs.files.numbers import EITHER_WAY, is_exact
+from cutline.inputs.files.storage import File
 from cutline.inputs.table import Role
-from cutline.parallel import each
 
-BLOCK = 1 << 22
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
-_PAIRS = [("0", "1"), ("0.0", "1.0"), ("-1", "1")]
+_PAIRS = {("0", "1"): pl.Int8, ("0.0", "1.0"): pl.Float64, ("-1", "1"): pl.Int8}
 
 
 class _Parser(NamedTuple):
@@ -33,51 +34,87 @@ class _Parser(NamedTuple):
     is_sure: pl.Expr
 
 
-class Grid(NamedTuple):
-    path: Path
-    header_line: int
-    separator: str
-    width: int
-    height: int
+class Grid:
+    def __init__(
+        self, file: File, header_line: int, separator: str, width: int, positions: Mapping[str, int]
+    ) -> None:
+        self.file, self.header_line = file, header_line
+        self.separator, self.width, self.positions = separator, width, positions
+        self.text = {at: _as_text(pl.col(str(at))) for at in positions.values()}
+        self.is_exhausted = False
 
     def read(
-        self, positions: Mapping[str, int], roles: Mapping[str, Role], first_rows: Sequence[Row]
-    ) -> dict[str, pl.Series] | None:
-        """The columns, or None if blank rows or bad bytes call for a walk through the file.
+        self, roles: Mapping[str, Role], first_rows: Sequence[Row], rows: int
+    ) -> Iterator[Stretch]:
+        """The rows under the header, up to a block that calls for a walk through the file.
 
         The first rows only pick a faster parser. Any cell that it does not fit means text again.
         """
-        text = {at: _as_text(pl.col(str(at))) for at in positions.values()}
+        if (start := self._start()) is None:
+            return
         likely = {
             at: _likely_parser(at, [row[at] for row in first_rows if at < len(row)], roles[name])
-            for name, at in positions.items()
+            for name, at in self.positions.items()
         }
-        frame = self._collect(likely) if len(likely) == len(positions) else None
-        if frame is None:
-            frame = self._collect(text)
+        parsers = [likely, self.text] if len(likely) == len(self.positions) else [self.text]
+        line = self.header_line + 1
+        for stretch in parsed_blocks(self.file, start, partial(self._parse, parsers), rows):
+            if stretch is None:
+                return
+            yield stretch._replace(place=shifted(stretch.place, line))
+            line += stretch.height
+        self.is_exhausted = True
+
+    def _start(self) -> int | None:
+        with self.file.path.open("rb") as stream:
+            top = [stream.readline(LONGEST_LINE) for _ in range(self.header_line)]
+        # After a lone CR or a quoted newline, these would not be the lines that were counted.
+        if self.width < 2 or top[-1].count(b'"') % 2 or any(b"\r" in line[:-2] for line in top):
+            return None
+        return sum(map(len, top))
+
+    def _parse(self, choices: Sequence[Mapping[int, _Parser]], block: Block) -> Stretch | None:
+        # With the newline before it, no block can pass for a byte-order mark or packed data.
+        content = block._replace(start=block.start - 1).read()
+        if not content.endswith(b"\n") or content.endswith((b"\n\n", b"\n\r\n")):
+            if block.stop < self.file.path.stat().st_size:
+                return None
+            content = content.rstrip(b"\r\n") + b"\n"
+        if not _is_grid(content, self.separator, self.width):
+            return None
+        frames = (self._collect(content, parsers) for parsers in choices)
+        frame = next((frame for frame in frames if frame is not None), None)
         if frame is None or _has_blank_row(frame):
             return None
-        return {name: frame[str(at)] for name, at in positions.items()}
+        columns = {name: frame[str(at)] for name, at in self.positions.items()}
+        is_text = all(dtype == pl.String for dtype in frame.dtypes)
+        reread = None if is_text else partial(self._reread, block)
+        return Stretch(columns, _lines_of(self.file.name), reread=reread)
 
-    def _collect(self, parsers: Mapping[int, _Parser]) -> pl.DataFrame | None:
+    def _reread(self, block: Block) -> Columns:
+        stretch = self._parse([self.text], block)
+        if stretch is None:
+            raise InputError(f"{self.file.name} changed while it was being read. Try again.")
+        return stretch.columns
+
+    def _collect(self, content: bytes, parsers: Mapping[int, _Parser]) -> pl.DataFrame | None:
         schema = {
             str(at): parsers[at].stored if at in parsers else pl.String for at in range(self.width)
         }
         scan = pl.scan_csv(
-            self.path,
-            has_header=False,
-            skip_lines=self.header_line,
-            separator=self.separator,
-            schema=schema,
-            glob=False,
+            content, has_header=False, skip_lines=1, separator=self.separator, schema=schema
         )
         values = {str(at): parser.value for at, parser in parsers.items()}
         is_sure = pl.all_horizontal(parser.is_sure for parser in parsers.values())
         with suppress(pl.exceptions.PolarsError):
-            frame = scan.select(**values, is_sure=is_sure).collect().head(self.height)
+            frame = scan.select(**values, is_sure=is_sure).collect()
             if frame.drop_in_place("is_sure").all():  # null, for an empty cell, does not count
                 return frame
         return None
+
+
+def _lines_of(name: str) -> Place:
+    return lambda line: f"line {line} of {name}"
 
 
 def _as_text(column: pl.Expr) -> _Parser:
@@ -89,18 +126,18 @@ def _likely_parser(position: int, cells: list[str], role: Role) -> _Parser:
     column = pl.col(str(position))
     if role is Role.LABEL or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
         return _as_text(column)
-    fractions = [cell for cell in cells if float(cell) % 1 > 0]
-    if fractions and all(re.match(EITHER_WAY, cell) for cell in fractions):
-        return _as_text(column)
-    if fractions or role is Role.NUMBER:
+    if any(float(cell) % 1 > 0 and not re.match(EITHER_WAY, cell) for cell in cells):
         return _Parser(pl.Float64, column, is_exact(column))
-    for pair in _PAIRS:
+    for pair, dtype in _PAIRS.items():
         if set(cells).issubset(pair):
-            low, high = (pl.lit(int(float(cell)), pl.Int8) for cell in pair)
+            low, high = (pl.lit(int(float(cell)), dtype) for cell in pair)
             value = pl.when(column == pair[0]).then(low).when(column == pair[1]).then(high)
             return _Parser(pl.String, value, value.is_not_null() | column.is_null())
+    if not all(cell.lstrip("-").isdigit() for cell in cells):
+        return _as_text(column)
+    whole = column.cast(pl.Int64)
     is_unpadded = (column == "0") | ~column.str.starts_with("0")
-    return _Parser(pl.String, column.cast(pl.Int64), is_unpadded)
+    return _Parser(pl.String, whole, is_unpadded & is_exact(whole))
 
 
 def _has_blank_row(frame: pl.DataFrame) -> bool:
@@ -110,36 +147,12 @@ def _has_blank_row(frame: pl.DataFrame) -> bool:
     return bool(frame.select(pl.all_horizontal(blank).any()).item())
 
 
-def find_grid(path: Path, header_line: int, separator: str, width: int) -> Grid | None:
-    """The grid under the header, if that is all the rest of the file holds."""
-    size = path.stat().st_size
-    with path.open("rb") as stream:
-        top = [stream.readline(LONGEST_LINE) for _ in range(header_line)]
-        # A lone CR or a quoted newline would make Polars count these lines in another way.
-        if width < 2 or top[-1].count(b'"') % 2 or any(b"\r" in line[:-2] for line in top):
-            return None
-        edges = [stream.tell()]
-        while edges[-1] < size:
-            stream.seek(edges[-1] + BLOCK)
-            if len(stream.readline(LONGEST_LINE - BLOCK)) == LONGEST_LINE - BLOCK:
-                return None
-            edges.append(min(stream.tell(), size))
-
-    def height(span: tuple[int, int]) -> int:
-        with path.open("rb") as stream:
-            stream.seek(span[0])
-            block = stream.read(span[1] - span[0])
-        if span[1] == size:
-            block = block.rstrip(b"\r\n") + b"\n"
-        ends = _field_ends(block, separator)
-        if ends is None or ends.head(width).arg_true().to_list() != [width - 1]:
-            return 0
-        return len(ends) // width if ends[width:].equals(ends[: len(ends) - width]) else 0
-
-    heights = each(height, list(pairwise(edges)))
-    if not heights or not all(heights):
-        return None
-    return Grid(path, header_line, separator, width, sum(heights))
+def _is_grid(content: bytes, separator: str, width: int) -> bool:
+    """Whether every line after the opening newline has `width` fields."""
+    ends = _field_ends(content, separator)
+    if ends is None or ends.head(width + 1).arg_true().to_list() != [0, width]:
+        return False
+    return ends[width:].equals(ends[: len(ends) - width])
 
 
 def _field_ends(block: bytes, separator: str) -> pl.Series | None:

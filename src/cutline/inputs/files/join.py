@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import polars as pl
 
 from cutline.errors import InputError, quote
+from cutline.inputs.files.batches import ALL_ROWS
 from cutline.inputs.files.header import matches
-from cutline.inputs.files.numbers import interpret
+from cutline.inputs.files.numbers import Interpreter
 from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.parts import Parts
 from cutline.inputs.files.paths import Source
@@ -59,7 +60,8 @@ def _read(
     parts: Parts, wanted: Mapping[str, Role], on: str, options: FileOptions
 ) -> tuple[Table, pl.Series]:
     """One side of the join, and its ids in one spelling: 7, "7" and 7.0 match, "007" does not."""
-    table = parts.read({**wanted, on: Role.LABEL})
+    (stretch,) = parts.read({**wanted, on: Role.LABEL}, ALL_ROWS)
+    table = stretch.as_table(parts.name)
     ids = table.columns[on]
     if ids.dtype.is_nested() or ids.dtype in (pl.Binary, pl.Duration):
         raise InputError(f"Column {quote(on)} of {table.name} holds no ids. Change on= (--on).")
@@ -70,7 +72,7 @@ def _read(
     _check(table, ids, ids.is_null(), "empty", "Give every row an id.")
     fix = "Keep one row for each id, or pass a unique column as on= (--on)."
     _check(table, ids, ~ids.is_first_distinct(), "repeated", fix)
-    return interpret(table, wanted, options.decimal), ids
+    return Interpreter(wanted, options.decimal).read(stretch).as_table(parts.name), ids
 
 
 def _check(table: Table, ids: pl.Series, bad: pl.Series, problem: str, fix: str) -> None:

@@ -1,137 +1,298 @@
-"""Text becomes numbers, or stays labels. Each choice rests on the whole column."""
+"""Text becomes numbers, or stays labels. Each choice rests on the whole column.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+A batch is read by what the column has shown so far. The first cell that hung on each choice is
+remembered, and is refused if later rows overturn that choice.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 import polars as pl
 
 from cutline.errors import InputError, quote
-from cutline.inputs.table import Role, Table
+from cutline.inputs.files.batches import Place, Stretch
+from cutline.inputs.table import Role
 from cutline.text import say
 
+TEXT = (pl.String, pl.Categorical, pl.Enum)
 EXACT_BELOW = 2**53
 FEW_CLASSES = 20
 MISSING = r"(?i)^(|na|n/a|n\.a\.|#n/?a|<na>|[+-]?nan|null|none|nil|\\n|[-–—.?]|--)$"
 _OTHER = {".": ",", ",": "."}
 EITHER_WAY = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}\s?%?$"  # 1,234 is two different numbers
 _SETTLE = "Pass its decimal mark as decimal= (--decimal), either '.' or ','."
+_TWO_WAYS = "can be read in two ways"
+_SAME_AS_LABEL = r"^\s*((0|-?[1-9][0-9]{0,14})(\.0)?)?\s*$"
+_AT_ONCE = "or raise memory= (--memory) so that the file is read at once."
 
 
-def interpret(table: Table, roles: Mapping[str, Role], decimal: str | None) -> Table:
-    """The columns named in `roles`, each read as its role asks."""
-    cells = [_Cells(name, table.columns[name], table.place, decimal) for name in roles]
-    columns = {column.name: column.read(roles[column.name]) for column in cells}
-    if not any(
-        column.decimal == "," and columns[column.name].dtype.is_numeric() for column in cells
-    ):
-        return table._replace(columns=columns)
-    for column in cells:
-        if column.decimal is None and columns[column.name].dtype == pl.Float64:
-            column.check_points_are_decimal()
-    return table._replace(columns=columns, remarks=(*table.remarks, say("decimal comma")))
+class Interpreter:
+    """Reads each column as its role asks. The `batched` ones are text that comes in batches."""
+
+    def __init__(
+        self, roles: Mapping[str, Role], decimal: str | None, batched: Collection[str] = ()
+    ) -> None:
+        self.columns = [
+            _Column(name, role, decimal, name in batched) for name, role in roles.items()
+        ]
+        self.remarks: dict[str, None] = {}
+
+    def read(self, batch: Stretch) -> Stretch:
+        if any(each.needs_text(batch.columns[each.name]) for each in self.columns):
+            batch = batch.as_text()
+        read = {
+            each.name: each.read(batch.columns[each.name], batch.place) for each in self.columns
+        }
+        self.remarks |= dict.fromkeys(batch.remarks)
+        numeric = [each for each in self.columns if read[each.name].dtype.is_numeric()]
+        if any(each.decimal == "," for each in numeric):
+            for each in numeric:
+                each.check_points_are_decimal()
+            self.remarks[say("decimal comma")] = None
+        return Stretch(read, batch.place, tuple(self.remarks))
 
 
 def is_exact(numbers: pl.Expr) -> pl.Expr:
     """False for NaN, and for a value large enough to be an integer that was rounded."""
-    return numbers.abs() < EXACT_BELOW
+    return (numbers < EXACT_BELOW) & (numbers > -EXACT_BELOW)
+
+
+class _Cell(NamedTuple):
+    """The first of some cells of a batch."""
+
+    value: object
+    place: Place
+    row: int
+    alike: int
 
 
 @dataclass
-class _Cells:
-    name: str
-    typed: pl.Series
-    place: Callable[[int], str]
-    decimal: str | None
+class _Census:
+    """What a column has held so far."""
 
-    def read(self, role: Role) -> pl.Series:
-        dtype = self.typed.dtype
-        if dtype not in (pl.String, pl.Categorical, pl.Enum):
-            if role is Role.NUMBER and not (dtype.is_numeric() or dtype in (pl.Boolean, pl.Null)):
-                self._refuse(self.typed.is_not_null(), "is not a number", "Name another column.")
-            return self.typed
-        if role is Role.NUMBER or (role is Role.EITHER and not _are_mostly_words(self.typed)):
-            self.typed = self.typed.cast(pl.String)
-            if (numbers := self._numbers(may_be_labels=role is Role.EITHER)) is not None:
+    rows: int = 0
+    numbers: int = 0
+    words: int = 0
+    wholes: set[float] = field(default_factory=set)  # only until there are more than a few
+    has_fraction: bool = False
+    has_leading_zero: bool = False
+    has_text: bool = False
+
+    def add_numbers(self, numbers: pl.Series) -> None:
+        self.rows += len(numbers)
+        self.numbers += numbers.count()
+        self.has_fraction = self.has_fraction or bool((numbers != numbers.floor()).any())
+        if not self.has_fraction and len(self.wholes) <= FEW_CLASSES:
+            self.wholes.update(numbers.unique().drop_nulls().head(FEW_CLASSES + 1))
+
+    def add_text(self, text: pl.Series, gaps: pl.Series, words: pl.Series) -> None:
+        self.words += len(words)
+        self.has_text |= bool((gaps != "").any())
+        if not self.has_fraction:
+            self.has_leading_zero |= bool(text.str.contains(r"^0[0-9]+$").any())
+
+    def add_words(self, words: int) -> None:
+        self.rows, self.words, self.has_text = self.rows + words, self.words + words, True
+
+    def are_labels(self) -> bool:
+        """Whether these are names of classes, rather than quantities with some cells gone wrong."""
+        if not self.numbers:
+            return True
+        if self.has_fraction:
+            return self.words > self.numbers
+        if self.has_leading_zero:
+            return True
+        return self.has_text and (
+            len(self.wholes) <= FEW_CLASSES or self.words > max(1, self.rows // 1000)
+        )
+
+
+class _Column:
+    typed: pl.Series
+    place: Place
+
+    def __init__(self, name: str, role: Role, decimal: str | None, is_batched: bool) -> None:
+        self.name, self.role, self.is_batched = name, role, is_batched
+        self.decimal, self.is_decimal_given = decimal, decimal is not None
+        self.census = _Census()
+        self.shows_grouping = False
+        self.fits_integers = True
+        self.word: _Cell | None = None
+        self.rounded: _Cell | None = None
+        self.either_way: _Cell | None = None  # met before the decimal mark was known
+        self.only_as_number: _Cell | None = None  # would be another value as a label
+        self.as_label: _Cell | None = None
+
+    def needs_text(self, typed: pl.Series) -> bool:
+        """Whether earlier batches cast doubt on numbers that the reader has already parsed."""
+        if not (self.is_batched and typed.dtype.is_numeric()):
+            return False
+        return bool(self.as_label or self.rounded) or (
+            self.decimal == "," and typed.dtype.is_float()
+        )
+
+    def read(self, typed: pl.Series, place: Place) -> pl.Series:
+        self.typed, self.place = typed, place
+        if typed.dtype not in TEXT:
+            self._accept_typed()
+            return typed
+        if self.role is Role.EITHER and _are_mostly_words(typed):
+            if self.is_batched:
+                self.census.add_words(len(typed))
+                self.word = self.word or self._first(typed.is_not_null())
+                if not self.census.are_labels():
+                    self._refuse_word()
+        elif self.role is not Role.LABEL:
+            self.typed = typed.cast(pl.String)
+            if (numbers := self._numbers()) is not None:
                 return numbers
-        if self.typed.dtype == pl.String and (empty := self.typed == "").any():
-            return self.typed.set(empty, None)
-        return self.typed
+        return self._labels()
 
     def check_points_are_decimal(self) -> None:
         """Beside a column with decimal commas, 1.234 may well be a thousand and more."""
         if self.typed.dtype == pl.String:
-            text = self.typed.str.strip_chars()
-            doubtful = text.str.contains(EITHER_WAY)
-            if doubtful.equals(text.str.contains(".", literal=True)):
-                self._refuse(doubtful, "can be read in two ways", _SETTLE)
+            self._note_points(self.typed.str.strip_chars())
+        if self.decimal is None and self.either_way:
+            self._refuse(self.either_way, _TWO_WAYS, _SETTLE)
 
-    def _numbers(self, may_be_labels: bool) -> pl.Series | None:
+    def _accept_typed(self) -> None:
+        typed, dtype = self.typed, self.typed.dtype
+        is_number = dtype.is_numeric() or dtype in (pl.Boolean, pl.Null)
+        if self.role is Role.NUMBER and not is_number and typed.count():
+            self._refuse(
+                self._first(typed.is_not_null()), "is not a number", "Name another column."
+            )
+        if self.is_batched:
+            self.census.add_numbers(typed)
+            if dtype.is_float() and typed.count():
+                self.decimal, self.fits_integers = ".", False
+                if self.census.has_fraction and not self.only_as_number:
+                    self.only_as_number = self._first(typed != typed.floor())
+
+    def _labels(self) -> pl.Series:
+        labels = self.typed
+        if labels.dtype == pl.String and (empty := labels == "").any():
+            labels = labels.set(empty, None)
+        if self.is_batched and self.role is Role.EITHER:
+            if self.only_as_number:
+                problem = "was read as a number, though later rows make this a column of labels"
+                self._refuse(self.only_as_number, problem, f"Correct the column, {_AT_ONCE}")
+            self.as_label = self.as_label or self._first(labels.is_not_null())
+        return labels
+
+    def _numbers(self) -> pl.Series | None:
         text = self.typed
         numbers = text.cast(pl.Float64, strict=False)
         doubtful = None
         if self.decimal == "," or numbers.null_count() > text.null_count():
             text, doubtful = self._respell(text.str.strip_chars())
             numbers = text.cast(pl.Float64, strict=False)
+        elif self.is_batched:
+            self._note_points(text)
         numbers = numbers.fill_nan(None)
         gaps = text.filter(numbers.is_null()).drop_nulls()
         words = gaps.filter(~gaps.str.contains(MISSING))
-        if may_be_labels and _are_labels(text, numbers, gaps, words):
+        if len(words) and not self.word:
+            self.word = self._first(text.is_in(words.implode()))
+        self.census.add_numbers(numbers)
+        self.census.add_text(text, gaps, words)
+        if self.role is Role.EITHER and self.census.are_labels():
             return None
-        if len(words):
-            fix = "Correct it, or empty the cell and pass drop_missing=True (--drop-missing)."
-            if words[0].replace(",", "").replace(".", "").lstrip("+-").isdigit():
-                fix = f"Write every number with {quote(self.decimal or '.')} as its decimal mark."
-            self._refuse(text.is_in(words.implode()), "is not a number", fix)
-        if doubtful is not None:
-            self._refuse(doubtful, "can be read in two ways", _SETTLE)
-        return self._unrounded(text, numbers, may_be_labels)
+        if self.word:
+            self._refuse_word()
+        if doubtful is not None and doubtful.any():
+            self._refuse(self._first(doubtful), _TWO_WAYS, _SETTLE)
+        unrounded = self._unrounded(text, numbers)
+        if unrounded is not None and self.is_batched and self.role is Role.EITHER:
+            self._note_read_as_numbers(gaps)
+        return unrounded
+
+    def _note_read_as_numbers(self, gaps: pl.Series) -> None:
+        if self.as_label:
+            problem = "was read as a label, though later rows make this a column of numbers"
+            fix = f"Leave missing cells empty and write no leading zeros, {_AT_ONCE}"
+            self._refuse(self.as_label, problem, fix)
+        if not self.only_as_number:
+            self.only_as_number = self._first(~self.typed.str.contains(_SAME_AS_LABEL))
+
+    def _note_points(self, text: pl.Series) -> None:
+        """Among plain numbers, any point but the one in 1.234 settles the decimal mark."""
+        if self.decimal is None and (points := text.str.contains(".", literal=True)).any():
+            either_way = text.str.contains(EITHER_WAY)
+            self.either_way = self.either_way or self._first(either_way)
+            if (points & ~either_way & ~text.str.contains(MISSING)).any():
+                self.decimal = "."
 
     def _respell(self, text: pl.Series) -> tuple[pl.Series, pl.Series | None]:
         """Numbers as Python writes them, and which of them hang on a guess of the decimal mark."""
         text = text.str.replace("−", "-", literal=True)
         fits = {mark: text.str.contains(_number_pattern(mark)) for mark in _OTHER}
-        mark, doubtful = self.decimal, None
-        if mark is None:
-            votes = {mark: (fits[mark] & ~fits[other]).sum() for mark, other in _OTHER.items()}
-            mark = "," if votes[","] > votes["."] else "."
-            self.decimal = mark if votes[mark] else None
+        if self.decimal is None:
+            self._vote(fits)
+        mark, doubtful = self.decimal or ".", None
+        if not self.is_decimal_given:
             grouped = fits[mark] & text.str.contains(_OTHER[mark], literal=True)
-            if not (grouped & ~fits[_OTHER[mark]]).any():  # no 1,234.5 shows how digits are grouped
-                doubtful = grouped
+            self.shows_grouping |= bool((grouped & ~fits[_OTHER[mark]]).any())  # as 1,234.5 does
+            doubtful = None if self.shows_grouping else grouped
+        if self.decimal is None and not self.either_way:
+            self.either_way = self._first(text.str.contains(EITHER_WAY))
         plain = pl.lit(text).str.replace_many(
             [_OTHER[mark], mark, "%", *" '’\xa0\u202f"], ["", ".", "e-2", *[""] * 5]
         )  # an exponent, not a division, so that 91% is the float nearest to 0.91
         misfit = pl.lit(text).str.replace_all(".", ",", literal=True) if mark == "," else text
         return pl.select(pl.when(fits[mark]).then(plain).otherwise(misfit)).to_series(), doubtful
 
-    def _unrounded(
-        self, text: pl.Series, numbers: pl.Series, may_be_labels: bool
-    ) -> pl.Series | None:
+    def _vote(self, fits: Mapping[str, pl.Series]) -> None:
+        votes = {mark: (fits[mark] & ~fits[other]).sum() for mark, other in _OTHER.items()}
+        if votes[","] > votes["."]:
+            self.decimal = ","
+            if self.either_way:
+                self._refuse(self.either_way, _TWO_WAYS, _SETTLE)
+        elif votes["."]:
+            self.decimal = "."
+
+    def _unrounded(self, text: pl.Series, numbers: pl.Series) -> pl.Series | None:
         """Integers that Float64 would round stay integers or labels, or else are refused."""
         large = text.filter(pl.select(~is_exact(pl.lit(numbers))).to_series())
         spelled = large.filter(large.str.contains(r"^[+-]?[0-9]+$")).unique()
         rounded = [
             digits for digits in spelled if len(digits) > 309 or int(digits) != float(digits)
         ]
-        if not rounded:
+        if rounded and not self.rounded:
+            self.rounded = self._first(text.is_in(rounded))
+        if self.fits_integers and (self.rounded or self.is_batched):
+            integers = text.cast(pl.Int64, strict=False)
+            self.fits_integers = integers.null_count() == numbers.null_count()
+            if self.rounded and self.fits_integers:
+                return integers
+        if not self.rounded:
             return numbers
-        integers = text.cast(pl.Int64, strict=False)
-        if integers.null_count() == numbers.null_count():
-            return integers
-        if not may_be_labels or _has_fraction(numbers):
+        if self.role is Role.NUMBER or self.census.has_fraction:
             fix = "Rescale the column, or write it with an exponent to accept the rounding."
-            self._refuse(text.is_in(rounded), "has too many digits to be held exactly", fix)
+            self._refuse(self.rounded, "has too many digits to be held exactly", fix)
         return None
 
-    def _refuse(self, bad: pl.Series, problem: str, fix: str) -> None:
-        if rows := bad.arg_true().len():
-            first = bad.arg_true()[0]
-            others = f" ({rows:,} such values in all)" if rows > 1 else ""
-            raise InputError(
-                f"Column {quote(self.name)} has {quote(self.typed[first])} at {self.place(first)}, "
-                f"which {problem}{others}. {fix}"
-            )
+    def _first(self, marked: pl.Series) -> _Cell | None:
+        rows = marked.arg_true()
+        return _Cell(self.typed[rows[0]], self.place, rows[0], len(rows)) if len(rows) else None
+
+    def _refuse_word(self) -> NoReturn:
+        fix = "Correct it, or empty the cell and pass drop_missing=True (--drop-missing)."
+        if self.word and re.fullmatch(r"\s*[-+−]?[0-9.,]*[0-9][0-9.,]*\s*", str(self.word.value)):
+            fix = f"Write every number with {quote(self.decimal or '.')} as its decimal mark."
+        self._refuse(self.word, "is not a number", fix)
+
+    def _refuse(self, cell: _Cell | None, problem: str, fix: str) -> NoReturn:
+        assert cell is not None
+        is_counted = cell.alike > 1 and not self.is_batched
+        others = f" ({cell.alike:,} such values in all)" if is_counted else ""
+        raise InputError(
+            f"Column {quote(self.name)} has {quote(cell.value)} at {cell.place(cell.row)}, "
+            f"which {problem}{others}. {fix}"
+        )
 
 
 def _number_pattern(decimal: str) -> str:
@@ -140,25 +301,8 @@ def _number_pattern(decimal: str) -> str:
     return rf"^[+-]?{digits}(?:[eE][+-]?[0-9]+|[ \xa0\u202f]?%)?$"
 
 
-def _has_fraction(numbers: pl.Series) -> bool:
-    return bool((numbers != numbers.floor()).any())
-
-
 def _are_mostly_words(cells: pl.Series) -> bool:
     """A short cut for ordinary labels: 1,000 cells drawn from all over hold nothing but words."""
     rows = np.random.default_rng(0).integers(len(cells), size=1000)
     text = cells.gather(rows).cast(pl.String).str.strip_chars().fill_null("")
     return not (text.str.contains(r"(?i)^\W*([0-9]|inf)") | text.str.contains(MISSING)).any()
-
-
-def _are_labels(text: pl.Series, numbers: pl.Series, gaps: pl.Series, words: pl.Series) -> bool:
-    """Whether these are names of classes, rather than quantities with some cells gone wrong."""
-    if not numbers.count():
-        return True
-    if _has_fraction(numbers):
-        return len(words) > numbers.count()
-    if text.str.contains(r"^0[0-9]+$").any():
-        return True
-    if (gaps == "").all():
-        return False
-    return numbers.drop_nulls().n_unique() <= FEW_CLASSES or len(words) > max(1, len(text) // 1000)

@@ -1,19 +1,19 @@
 """The files of a source, one under another, as one table."""
 
 import os
-from bisect import bisect_right
-from collections.abc import Collection, Mapping
-from itertools import accumulate
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
 
 import polars as pl
 
 from cutline.errors import InputError
+from cutline.inputs.files.batches import Stretch, in_batches
+from cutline.inputs.files.columnar import Columnar
 from cutline.inputs.files.formats import Reader, open_reader
 from cutline.inputs.files.options import FileOptions
-from cutline.inputs.files.paths import STANDARD_INPUT, Source, existing_paths
-from cutline.inputs.files.storage import File, local_file, reading, standard_input
-from cutline.inputs.table import Role, Table
+from cutline.inputs.files.paths import Source
+from cutline.inputs.files.recent import source_files
+from cutline.inputs.files.storage import reading
+from cutline.inputs.table import Role
 from cutline.text import say
 
 
@@ -22,7 +22,7 @@ class Parts:
         self.readers: dict[str, Reader] = {}
         self.remarks: tuple[str, ...] = ()
         with reading(os.fspath(source)):
-            files = _files(source)
+            files = source_files(source)
         self.name = files[0].name if len(files) == 1 else os.fspath(source)
         if len(files) > 1:
             self.remarks += (say("{parts} parts", parts=len(files)),)
@@ -32,53 +32,51 @@ class Parts:
             self.remarks += remarks
         self.names = self.readers[files[0].name].names
 
-    def read(self, wanted: Mapping[str, Role]) -> Table:
-        tables = self._read_each(wanted)
-        if not tables:
-            raise InputError(f"{self.name} has a header but no rows. Save it again with its data.")
-        if any(len({table.columns[name].dtype for table in tables}) > 1 for name in wanted):
-            # Numbers in one part may be labels in the whole, so all go back to how they were typed.
-            tables = self._read_each(dict.fromkeys(wanted, Role.LABEL))
-        starts = [0, *accumulate(map(_height, tables))]
-
-        def place(row: int) -> str:
-            part = bisect_right(starts, row) - 1
-            return tables[part].place(row - starts[part])
-
-        with reading(self.name):
-            columns = {name: _stack([table.columns[name] for table in tables]) for name in wanted}
-        tables = [table._replace(columns={}) for table in tables]  # `place` must not hold the text
-        remarks = [*self.remarks, *(remark for table in tables for remark in table.remarks)]
-        return Table(columns, self.name, place, tuple(dict.fromkeys(remarks)))
-
-    def _read_each(self, wanted: Mapping[str, Role]) -> list[Table]:
-        tables = []
+    def estimated_rows(self) -> int:
+        rows = 0
         for name, reader in self.readers.items():
             with reading(name):
-                tables.append(reader.read(wanted))
-        return [table for table in tables if _height(table)]
+                rows += reader.estimated_rows()
+        return rows
+
+    def types(self, wanted: Collection[str]) -> dict[str, pl.DataType]:
+        """For each column, a type that holds the values of every part exactly."""
+        text: dict[str, pl.DataType] = dict.fromkeys(wanted, pl.String())
+        stored = {
+            name: reader.types(wanted) if isinstance(reader, Columnar) else text
+            for name, reader in self.readers.items()
+        }
+        if any(types != stored[next(iter(stored))] for types in stored.values()):
+            with reading(self.name):  # a part with no rows may have been saved with any types
+                filled = [name for name in stored if self.readers[name].estimated_rows()]
+            stored = {name: stored[name] for name in filled} or stored
+        return {name: _common({types[name] for types in stored.values()}) for name in wanted}
+
+    def read(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
+        """Batches of `rows` rows, the last of which may be shorter."""
+        is_empty = True
+        with reading(self.name):
+            for batch in in_batches(self._stretches(wanted, rows), rows):
+                is_empty = False
+                yield batch._replace(remarks=(*self.remarks, *batch.remarks))
+        if is_empty:
+            raise InputError(f"{self.name} has a header but no rows. Save it again with its data.")
+
+    def _stretches(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
+        types = self.types(wanted)
+        for name, reader in self.readers.items():
+            with reading(name):
+                for stretch in reader.read(wanted, rows):
+                    if isinstance(reader, Columnar) and reader.types(wanted) != types:
+                        alike = {
+                            key: each.cast(types[key]) for key, each in stretch.columns.items()
+                        }
+                        yield stretch._replace(columns=alike)
+                    else:
+                        yield stretch
 
 
-def _files(source: Source) -> list[File]:
-    if os.fspath(source) == STANDARD_INPUT:
-        return [standard_input()]
-    paths = existing_paths(source)
-    is_distinct = len({path.name for path in paths}) == len(paths)
-
-    def opened(path: Path) -> File:
-        with reading(str(path)):
-            return local_file(path, path.name if is_distinct else str(path))
-
-    files = list(map(opened, paths))
-    return [file for file in files if file.start(1)] or files[:1]  # Spark writes empty parts
-
-
-def _height(table: Table) -> int:
-    return max(map(len, table.columns.values()), default=0)
-
-
-def _stack(pieces: list[pl.Series]) -> pl.Series:
-    if len({piece.dtype for piece in pieces}) > 1:
-        exact = pl.Float64 if all(piece.dtype.is_float() for piece in pieces) else pl.String
-        pieces = [piece.cast(exact) for piece in pieces]
-    return pl.concat(pieces, rechunk=False)
+def _common(types: set[pl.DataType]) -> pl.DataType:
+    if len(types) == 1:
+        return types.pop()
+    return pl.Float64() if all(dtype.is_float() for dtype in types) else pl.String()

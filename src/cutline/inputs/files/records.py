@@ -1,27 +1,31 @@
 """Rows that were read one at a time become columns of text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 
 import polars as pl
 
+from cutline.inputs.files.batches import Place, Stretch, shifted
+
 Record = tuple[int, list[str]]  # the line on which a row starts, and its cells
-_BATCH = 1 << 16  # Python strings are large, so few of them are kept at once
+_AT_ONCE = 1 << 16  # Python strings are large, so few of them are kept
 
 
-def text_columns(records: Iterable[Record], positions: Mapping[str, int]) -> dict[str, pl.Series]:
-    columns = {name: pl.Series(dtype=pl.String) for name in positions}
-    batches: dict[str, list[str]] = {name: [] for name in positions}
-    takers = [(batches[name].append, at) for name, at in positions.items()]
-
-    def flush() -> None:
-        for name, batch in batches.items():
-            columns[name].append(pl.Series(batch, dtype=pl.String))
-            batch.clear()
-
-    for count, (_, cells) in enumerate(records, 1):
-        for take, at in takers:
-            take(cells[at])
-        if count % _BATCH == 0:
-            flush()
-    flush()
-    return columns
+def text_stretches(
+    records: Iterator[Record],
+    positions: Mapping[str, int],
+    place: Place,
+    remarks: tuple[str, ...] = (),
+) -> Iterator[Stretch]:
+    start = 0
+    while True:
+        texts: dict[str, list[str]] = {name: [] for name in positions}
+        takers = [(texts[name].append, at) for name, at in positions.items()]
+        for _, cells in islice(records, _AT_ONCE):
+            for take, at in takers:
+                take(cells[at])
+        if not any(texts.values()):
+            return
+        columns = {name: pl.Series(text, dtype=pl.String) for name, text in texts.items()}
+        yield Stretch(columns, shifted(place, start), remarks)
+        start += _AT_ONCE

@@ -25,6 +25,7 @@ MOST_GROWTH = 200
 class File:
     def __init__(self, path: Path, name: str) -> None:
         self.path, self.name = path, name
+        self.in_utf8: dict[str | None, tuple[File | None, tuple[str, ...]]] = {}  # by encoding
 
     def start(self, size: int) -> bytes:
         with self.path.open("rb") as stream:

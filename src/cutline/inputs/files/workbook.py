@@ -17,6 +17,7 @@ from python_calamine import (
 )
 
 from cutline.errors import InputError, listing, quote, suggestion
+from cutline.inputs.files.batches import Stretch
 from cutline.inputs.files.header import (
     ROWS_SEARCHED,
     find_header,
@@ -27,9 +28,9 @@ from cutline.inputs.files.header import (
     title_remarks,
 )
 from cutline.inputs.files.options import FileOptions
-from cutline.inputs.files.records import Record, text_columns
+from cutline.inputs.files.records import Record, text_stretches
 from cutline.inputs.files.storage import File
-from cutline.inputs.table import Role, Table
+from cutline.inputs.table import Role
 from cutline.text import say
 
 MOST_UNPACKED = 1 << 30
@@ -60,19 +61,22 @@ class Workbook:
             ) from None
         self.names = self.sheet.names
 
-    def read(self, wanted: Mapping[str, Role]) -> Table:
+    def estimated_rows(self) -> int:
+        return max(self.sheet.cells.height - self.sheet.titles - 1, 0)
+
+    def read(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
         cells, titles, names = self.sheet
         where = f"sheet {quote(cells.name)} of {self.file.name}"
 
-        def rows() -> Iterator[Record]:
+        def records() -> Iterator[Record]:
             return islice(_records(cells, self.decimal), titles + 1, None)
 
         def place(row: int) -> str:
-            return f"row {next(islice(rows(), row, None))[0]} of {where}"
+            return f"row {next(islice(records(), row, None))[0]} of {where}"
 
-        columns = text_columns(rows(), locate(wanted, names, f"The {where}"))
+        positions = locate(wanted, names, f"The {where}")
         remarks = (say("sheet {sheet}", sheet=cells.name),) * self.is_one_of_several
-        return Table(columns, self.file.name, place, remarks + title_remarks(titles))
+        return text_stretches(records(), positions, place, remarks + title_remarks(titles))
 
     def _sheet_names(self, book: CalamineWorkbook, sheet: str | int | None) -> list[str]:
         if sheet is None:
