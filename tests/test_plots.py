@@ -106,3 +106,57 @@ def test_plot_command(cli, tmp_path, suffix, start):
         "plot", data, "--truth=y", "--pred=p", "--kind=residuals", "--output", tmp_path / "no.png"
     )
     assert (status, "regression" in err, len(list(tmp_path.iterdir()))) == (2, True, 2)
+
+
+def test_a_kind_that_does_not_suit_the_task_names_those_that_do():
+    truth, pred = draw("regression", 50)
+    with pytest.raises(cutline.InputError, match=r"The roc plot is for .* residuals, predicted"):
+        cutline.evaluate(truth, {"a": pred, "b": pred + 1}).plot("roc")
+
+
+@pytest.mark.parametrize(
+    ("task", "kind", "rows"), [("multilabel", None, 200), ("regression", "residuals", 4000)]
+)
+def test_models_that_would_hide_each_other_get_panels(task, kind, rows):
+    truth, pred = draw(task, rows)
+    panels = cutline.evaluate(truth, {"a": pred, "b": pred[::-1]}).plot(kind).figure.axes
+    assert [panel.get_title("left")[-3:] for panel in panels] == ["· a", "· b"]
+    assert panels[0].get_ylim() == panels[1].get_ylim()
+
+
+def test_a_plot_says_what_it_leaves_out_and_leaves_out_no_model():
+    scores = np.random.default_rng(0).dirichlet(np.ones(50), 500)
+    ev = cutline.evaluate(np.arange(500) % 50, {"a": scores, "b": scores[::-1]})
+    assert {"Scores by class · first 15 of 50", "0 · a", "0 · b"} <= texts(ev.plot("box"))
+    assert "ROC curve · a · largest 7 of 50" in texts(ev.plot("roc"))
+
+
+@pytest.mark.parametrize("kind", ["roc", "calibration", "slices"])
+def test_long_names_stay_inside_the_figure(kind):
+    truth, scores, _ = noisy(200)
+    models = {"gradient_boosting_" * 5: scores, "b": scores[::-1]}
+    ax = cutline.evaluate(truth, models, by=np.arange(200) % 2).plot(kind)
+    ax.figure.canvas.draw()
+    legend = ax.get_legend().get_window_extent()
+    assert ax.bbox.x1 <= legend.x0 < legend.x1 <= ax.figure.bbox.x1
+
+
+def test_rare_rows_stay_visible():
+    ev = cutline.evaluate([0, 0, 1], [0, 1, 1], count=[100_000, 3, 50])
+    assert {"100,000\n>99.9%", "3\n<0.1%"} <= texts(ev.plot("confusion"))
+    values = [*np.zeros(9000), *np.linspace(1, 2, 1000), 40, 70, 100]
+    drawn = np.concatenate([line.get_xdata() for line in cutline.plot_box(values).lines])
+    assert {40, 70, 100} <= set(drawn)
+
+
+def test_a_difference_has_the_colour_of_the_better_model():
+    truth, scores, _ = noisy(500)
+    ev = cutline.evaluate(truth, {"shuffled": scores[::-1], "good": scores})
+    colours = {
+        text.get_text().split()[0]: handle.get_color()
+        for legend in [ev.plot("gain").get_legend()]
+        for text, handle in zip(legend.get_texts(), legend.legend_handles, strict=True)
+    }
+    legend = ev.plot("compare").get_legend()
+    assert legend.get_texts()[0].get_text() == "good is better"
+    assert legend.legend_handles[0].get_color() == colours["good"]

@@ -1,6 +1,7 @@
 """What a chart holds, apart from how it is drawn: matplotlib and the report both render these."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -28,7 +29,7 @@ class Series(NamedTuple):
 class Note(NamedTuple):
     x: float
     y: float
-    text: str
+    lines: Sequence[str]
     above: bool = True
 
 
@@ -65,6 +66,21 @@ def round_steps(low: float, high: float, about: int) -> Floats:
     return np.array([float(f"{count * factor}e{power}") for count in counts])
 
 
+def round_ticks(axis: Axis, letters: int) -> list[tuple[float, str]]:
+    """As many round numbers as fit side by side in this many letters."""
+    for about in (6, 4, 3):
+        steps = round_steps(axis.low, axis.high, about).tolist()
+        ticks = [(at, f"{at:,.10g}".replace("-", "−")) for at in steps]
+        if sum(len(name) + 2 for _, name in ticks) <= letters:
+            break
+    return ticks
+
+
+def letters_wide(text: str) -> float:
+    """Hangul and other East Asian letters take nearly two places."""
+    return sum(1.8 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in text)
+
+
 def spanning(label: str, *values: Values, margin: float = 0.05) -> Axis:
     """An axis that holds all the finite values."""
     together = np.concatenate([np.ravel(own) for own in values]).astype(np.float64)
@@ -78,9 +94,9 @@ def unit(label: str) -> Axis:
     return Axis(label, -0.015, 1.015)
 
 
-def rows_named(names: Sequence[str]) -> Axis:
+def rows_named(names: Sequence[str], label: str = "") -> Axis:
     """A vertical axis with the first name at the top."""
-    return Axis("", len(names) - 0.5, -0.5, list(enumerate(names)), named=True)
+    return Axis(label, len(names) - 0.5, -0.5, list(enumerate(names)), named=True)
 
 
 def segments(start: Values, stop: Values) -> Floats:

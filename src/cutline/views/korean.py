@@ -38,7 +38,7 @@ KOREAN = {
         "{model} 모델은 점수가 예측 레이블과 맞지 않아 예측 레이블로 평가했습니다.",
 
     # Tables
-    "Model": "모델", "Slice": "구간", "Metric": "지표", "Class": "클래스", "Rows": "행 수", "Row": "행",
+    "Model": "모델", "Slice": "그룹", "Metric": "지표", "Class": "클래스", "Rows": "행 수", "Row": "행",
     "Truth": "실제", "Predicted": "예측", "Observed": "관측 비율", "Probability": "확률", "Score": "점수",
     "Threshold": "임계값", "Value": "값", "Lower": "하한", "Upper": "상한", "Method": "방법", "N": "행 수",
     "Note": "비고", "Count": "빈도", "Share": "비율", "Residual": "잔차", "Mean": "평균", "Median": "중앙값",
@@ -51,8 +51,8 @@ KOREAN = {
     "{first} and {last}": "{first}, {last}",
     "{more:,} more": "그 외 {more:,}개",
     "({low} to {high})": "({low} ~ {high})",
-    "By class": "클래스별", "By slice": "구간별",
-    "The {shown:,} weakest of {classes:,} classes": "클래스 {classes:,}개 중 가장 약한 {shown:,}개",
+    "By class": "클래스별", "By slice": "그룹별",
+    "The {shown:,} weakest of {classes:,} classes": "클래스 {classes:,}개 중 성능이 가장 낮은 {shown:,}개",
     "Most confused": "가장 많이 혼동한 쌍",
     "Confusion matrix": "오차 행렬",
     "Confusion matrix (rows: truth, columns: predicted)": "오차 행렬 (행: 실제, 열: 예측)",
@@ -63,7 +63,7 @@ KOREAN = {
     "Showing {shown:,} of {rows:,} rows: {what}. --format csv gives them all.":
         "{rows:,}행 중 {shown:,}행({what})만 표시했습니다. 전체는 --format csv로 볼 수 있습니다.",
     "Showing the {shown:,} largest of {slices:,} slices. metrics() and --format csv give them all.":
-        "구간 {slices:,}개 중 큰 {shown:,}개만 표시했습니다. 전체는 metrics()나 --format csv로 볼 수 있습니다.",
+        "그룹 {slices:,}개 중 가장 큰 {shown:,}개만 표시했습니다. 전체는 metrics()나 --format csv로 볼 수 있습니다.",
     "the first": "앞부분", "even steps": "고른 간격", "overall and failing": "전체와 실패한 항목",
     "even steps, and the peak of {metric}": "고른 간격과 {metric} 최고점",
 
@@ -127,7 +127,7 @@ KOREAN = {
     "The probabilities of {model} are poorly calibrated (ECE {value}), so do not read them as risks.":
         "{model} 모델의 확률은 보정이 좋지 않으므로(ECE {value}) 실제 위험도로 읽지 마세요.",
     "{model} is weaker in {slices}: {metric} is {value} at worst, against {whole} overall.":
-        "{model} 모델은 {slices} 구간에서 약합니다. {metric} 값이 전체 {whole}, 가장 나쁜 구간 {value}입니다.",
+        "{model} 모델은 {slices} 그룹에서 성능이 낮습니다. {metric} 값이 전체에서는 {whole}, 가장 나쁜 그룹에서는 {value}입니다.",
     "The accuracy of {model}, {value}, is no better than always guessing {name} ({majority}).":
         "{model} 모델의 정확도({value})는 항상 {name} 클래스로 답할 때({majority})보다 낫지 않습니다.",
     "The accuracy of {model}, {value}, is not clearly better than always guessing {name} ({majority}).":
@@ -136,8 +136,8 @@ KOREAN = {
     # Comparisons and the gate
     "better": "더 좋음", "worse": "더 나쁨", "higher": "더 높음", "lower": "더 낮음", "cannot tell": "판단 불가",
     "pass": "통과", "fail": "실패", "inconclusive": "판단 보류", "too small": "표본 부족",
-    "First": "첫째", "Second": "둘째", "Difference": "차이", "Adjusted p": "보정 p값", "First is": "첫째가",
-    "Check": "항목", "Verdict": "판정", "overall": "전체", "in {slice}": "{slice} 구간",
+    "First": "모델 A", "Second": "모델 B", "Difference": "차이", "Adjusted p": "보정 p값", "First is": "A의 판정",
+    "Check": "항목", "Verdict": "판정", "overall": "전체", "in {slice}": "{slice} 그룹",
     "{leader} is better than {beaten} on {metric}.": "{metric} 기준으로 {leader} 모델이 {beaten} 모델보다 좋습니다.",
     "{leader} is better than {beaten} on {metric}; cannot tell it from {level}.":
         "{metric} 기준으로 {leader} 모델이 {beaten} 모델보다 좋지만, {level} 모델과는 우열을 가릴 수 없습니다.",
@@ -155,17 +155,17 @@ KOREAN = {
     "{candidate} is worse than {baseline} on {metric} by more than {margin}, {places}.":
         "{places}에서 {candidate} 모델의 {metric} 값이 {baseline} 모델보다 {margin} 넘게 나쁩니다.",
     "{candidate} misses {missed}.": "{candidate} 모델이 {missed} 조건을 충족하지 못합니다.",
-    "Too small to judge: {slices}.": "행이 적어 판단하지 않은 구간: {slices}.",
+    "Too small to judge: {slices}.": "행이 적어 판단하지 않은 그룹: {slices}.",
     "Intervals are at {level}.": "신뢰수준은 {level}입니다.",
     "Intervals are at {level}, and wider for slices to allow for their number. "
     "A slice can fail the gate, but need not pass.":
-        "신뢰수준은 {level}이며, 구간별 신뢰구간은 구간의 수를 고려해 넓혔습니다. "
-        "한 구간이라도 실패하면 실패이지만, 모든 구간이 통과할 필요는 없습니다.",
+        "신뢰수준은 {level}이며, 그룹별 신뢰구간은 그룹 수를 고려해 넓혔습니다. "
+        "한 그룹이라도 실패하면 전체가 실패이지만, 모든 그룹이 통과할 필요는 없습니다.",
 
     # Choosing a threshold
     "Threshold {at}": "임계값 {at}",
     "Flag nothing (threshold inf)": "모두 음성으로 예측 (임계값 inf)",
-    "Cost per row": "행당 비용", "On these rows": "이 데이터에서", "Expect on new data": "새 데이터 기댓값",
+    "Cost per row": "행당 비용", "On these rows": "이 데이터에서", "Expect on new data": "새 데이터 예상치",
     "It has the highest {metric}": "{metric} 값이 가장 높습니다",
     "It has the lowest {metric}": "{metric} 값이 가장 낮습니다",
     "{aim} on these rows.": "이 데이터에서 {aim}.",
@@ -176,7 +176,7 @@ KOREAN = {
     "No threshold can promise {wanted} with {level} confidence.":
         "{wanted} 조건을 {level} 신뢰수준으로 보장하는 임계값이 없습니다.",
     "{at} meets it on these rows, as shown below, but that is no promise. {more}":
-        "임계값 {at}에서는 아래처럼 이 데이터에서 조건을 충족하지만 보장되지는 않습니다. {more}",
+        "임계값 {at}에서 이 데이터는 아래처럼 조건을 충족하지만, 새 데이터에서는 보장되지 않습니다. {more}",
     "About {needed:,} more rows like these would allow one.": "비슷한 데이터가 약 {needed:,}행 더 필요합니다.",
     "No number of rows like these would allow one: ask for a little less.":
         "데이터를 늘려도 보장할 수 없습니다. 조건을 조금 낮추세요.",
@@ -200,10 +200,10 @@ KOREAN = {
     "the {level} intervals are not adjusted.":
         "같은 행에서 모델을 비교했습니다: {uses}. 판정에는 Holm 보정 p값을 썼고, "
         "{level} 신뢰구간은 보정하지 않았습니다.",
-    "Wilson's score method": "Wilson 점수 방법",
+    "Wilson's score method": "Wilson 스코어 방법",
     "the Clopper-Pearson method": "Clopper-Pearson 방법",
     "Wilson limits combined by MOVER": "Wilson 구간을 결합한 MOVER 방법",
-    "a score method on DeLong-type variance": "DeLong형 분산에 기반한 점수 방법",
+    "a score method on DeLong-type variance": "DeLong형 분산에 기반한 스코어 방법",
     "DeLong's method": "DeLong 방법",
     "the Kolmogorov-Smirnov bound": "Kolmogorov-Smirnov 한계",
     "a bias-aware normal bound": "편향을 고려한 정규 근사",
@@ -224,7 +224,7 @@ KOREAN = {
     "Decision curve": "의사결정 곡선", "Paired differences": "모델 간 차이", "Box plot": "상자 그림",
     "Paired differences (verdicts allow for their number)": "모델 간 차이 (판정은 다중 비교 보정)",
     "Residuals": "잔차", "Predicted against actual": "실제값과 예측값",
-    "Chance": "무작위 예측", "At the threshold": "현재 임계값", "{level} band": "{level} 신뢰 띠",
+    "Chance": "무작위 예측", "At the threshold": "현재 임계값", "{level} band": "{level} 신뢰구간",
     "Prevalence {share}": "양성 비율 {share}", "True class {name}": "실제 클래스 {name}",
     "Share of the class": "클래스 내 비율", "Share of the true class": "실제 클래스 내 비율",
     "Perfect calibration": "완벽한 보정", "Predicted probability": "예측 확률", "Observed rate": "관측 비율",
@@ -234,13 +234,18 @@ KOREAN = {
     "Fences (1.5 × IQR)": "울타리 (1.5 × IQR)",
     "Difference in {metric}, with its {level} interval": "{metric} 차이와 {level} 신뢰구간",
     "{metric}, with its {level} interval": "{metric} 값과 {level} 신뢰구간",
-    "The {shown:,} largest of {slices:,} slices": "구간 {slices:,}개 중 큰 {shown:,}개",
+    "The {shown:,} largest of {slices:,} slices": "그룹 {slices:,}개 중 가장 큰 {shown:,}개",
+    "Fall-out (false positive rate)": "위양성률 (FPR)", "Recall (true positive rate)": "재현율 (TPR)",
+    "Top class's probability": "가장 높은 예측 확률",
+    "largest {shown} of {all:,}": "{all:,}개 중 가장 큰 {shown}개", "first {shown} of {all:,}": "{all:,}개 중 처음 {shown}개",
+    "{model} is better": "{model} 우세", "{model} is higher": "{model} 쪽이 높음",
 
     # The report
-    "Model evaluation": "모델 평가", "Metrics": "지표", "The models side by side": "모델 나란히 보기",
-    "Is the difference real?": "우연이 아닌 차이인가?", "Which threshold?": "임계값은 어디로?",
+    "Bold marks the best value, which may be luck.": "굵은 글씨는 가장 좋은 값이지만, 그 차이는 우연일 수 있습니다.",
+    "Model evaluation": "모델 평가", "Metrics": "지표", "The models side by side": "모델별 성능",
+    "Is the difference real?": "우연이 아닌 차이인가?", "Which threshold?": "임계값은 어디에 둘 것인가?",
     "Where the errors are": "어디서 틀리는가", "Can the probabilities be trusted?": "확률을 믿어도 되는가?",
-    "Does it hold in every slice?": "모든 구간에서 통하는가?", "The worst rows": "가장 크게 틀린 행",
+    "Does it hold in every slice?": "모든 그룹에서 잘 맞는가?", "The worst rows": "가장 크게 틀린 행",
     "Predicted {name}": "예측 {name}", "Truly {name}": "실제 {name}",
     "True positives": "진양성", "True negatives": "진음성", "False alarms": "위양성", "Missed": "위음성",
     "A score at or above the threshold is called positive. Lower it to miss fewer positives, "

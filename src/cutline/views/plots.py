@@ -1,6 +1,7 @@
 """Charts drawn with matplotlib. Every style is set on the artists, never on the global settings."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -9,38 +10,45 @@ import numpy as np
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgba
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
+from cutline.arrays import Floats
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError, quote, warn
 from cutline.inference import confusion
+from cutline.inference.operating import CURVES
 from cutline.inputs.settings import check_choice
-from cutline.inputs.tasks import BINARY, MULTICLASS
-from cutline.text import joined, say
+from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
+from cutline.text import say
 from cutline.views import fonts, numbers, threshold_charts, value_charts
-from cutline.views.breakdowns import class_label
-from cutline.views.chart import COLORS, DASHES, Axis, Chart, Series
+from cutline.views.breakdowns import class_label, titled
+from cutline.views.chart import COLORS, DASHES, Axis, Chart, Series, letters_wide
 from cutline.views.document import shortened, visible
 from cutline.views.language import translate
 
-KINDS = (
-    "roc",
-    "pr",
-    "thresholds",
-    "confusion",
-    "calibration",
-    "scores",
-    "det",
-    "gain",
-    "lift",
-    "decision",
-    "compare",
-    "slices",
-    "residuals",
-    "predicted",
-    "box",
-)
+_CLASSES = (BINARY, MULTICLASS, MULTILABEL)
+# Each kind, and the tasks that it suits.
+KINDS = {
+    "roc": _CLASSES,
+    "pr": _CLASSES,
+    "thresholds": (BINARY,),
+    "confusion": (BINARY, MULTICLASS),
+    "calibration": (BINARY, MULTICLASS),
+    "scores": (*_CLASSES, REGRESSION),
+    "det": _CLASSES,
+    "gain": _CLASSES,
+    "lift": _CLASSES,
+    "decision": (BINARY,),
+    "compare": (*_CLASSES, REGRESSION),
+    "slices": (*_CLASSES, REGRESSION),
+    "residuals": (REGRESSION,),
+    "predicted": (REGRESSION,),
+    "box": (*_CLASSES, REGRESSION),
+}
+_USUAL = {BINARY: "roc", MULTICLASS: "confusion", MULTILABEL: "roc", REGRESSION: "predicted"}
 FORMATS = (".png", ".svg", ".pdf")
 _GREY, _MOST_LABELLED, _MOST_WRITTEN, _MOST_DRAWN = "#777777", 60, 12, 1_000
+_MOST_PANELS, _LETTERS_AN_INCH, _WIDEST_KEY_INSIDE = 4, 13, 34
 
 
 class _Pen:
@@ -51,7 +59,7 @@ class _Pen:
         self._lang, self._warned = lang, False
 
     def __call__(self, text: str) -> str:
-        shown = "\n".join(map(visible, translate(text, self._lang).split("\n")))
+        shown = visible(translate(text, self._lang))
         if fonts.hangul_font() or not fonts.HANGUL.search(shown):
             return shown
         if not self._warned:
@@ -60,10 +68,16 @@ class _Pen:
         return fonts.romanized(visible(text))
 
 
-def _axes(ax: Axes | None, size: tuple[float, float]) -> Axes:
-    if ax is not None:
-        return ax
-    return pyplot.figure(figsize=size, layout="constrained").subplots()
+class _Thousands(ScalarFormatter):
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return re.sub(r"(?<![.\d])\d{4,}", lambda n: f"{int(n[0]):,}", super().__call__(x, pos))
+
+
+def _panels(count: int, width: float, height: float) -> list[Axes]:
+    """In a row, or two by two."""
+    rows, columns = (2, 2) if count == 4 else (1, count)
+    figure = pyplot.figure(figsize=(columns * width, rows * height), layout="constrained")
+    return list(figure.subplots(rows, columns, squeeze=False).flat)
 
 
 def _draw(ax: Axes, series: Series) -> Any:
@@ -114,7 +128,7 @@ def _draw(ax: Axes, series: Series) -> Any:
 
 
 def _label(ax: Axes, pen: _Pen, title: str, x: Axis, y: Axis, tick_size: float = 9) -> None:
-    ax.set_title(pen(title), loc="left", fontsize=12, **pen.style)
+    ax.set_title(shortened(pen(title), 48), loc="left", fontsize=12, **pen.style)
     ax.set(xlim=(x.low, x.high), ylim=(y.low, y.high))
     ax.tick_params(labelsize=tick_size, labelfontfamily=pen.style["fontfamily"], color=_GREY)
     for own, axis in ((ax.xaxis, x), (ax.yaxis, y)):
@@ -125,21 +139,49 @@ def _label(ax: Axes, pen: _Pen, title: str, x: Axis, y: Axis, tick_size: float =
                 [shortened(pen(name)) for _, name in axis.ticks],
                 **pen.style,
             )
+        elif max(-axis.low, axis.high) >= 1_000:
+            own.set_major_formatter(_Thousands(useMathText=False))
+            own.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
         if axis.named:
             own.set_tick_params(length=0)
 
 
-def draw(chart: Chart, ax: Axes | None, lang: str) -> Axes:
-    pen, outside = _Pen(lang), chart.legend == "outside"
+def _widest(texts: Iterable[str]) -> float:
+    return max(map(letters_wide, texts), default=0)
+
+
+def _keys(chart: Chart, pen: _Pen) -> list[str]:
+    return [shortened(pen(series.label), 48) for series in chart.series if series.label]
+
+
+def _outside(chart: Chart, pen: _Pen) -> bool:
+    """Whether the legend goes beside the plot, where it hides nothing."""
+    keys = _keys(chart, pen)
+    return chart.legend == "outside" or len(keys) > 10 or _widest(keys) > _WIDEST_KEY_INSIDE
+
+
+def _size(chart: Chart, pen: _Pen) -> tuple[float, float]:
+    """In inches, with room for names, so that long ones do not squeeze the plot."""
     width = 4.6 if chart.aspect == 1 else 6.0
-    ax = _axes(ax, (width + 1.2 * outside + 0.8 * chart.y.named, width * chart.aspect + 0.2))
-    handles = [(_draw(ax, series), series.label) for series in chart.series]
+    names = (shortened(pen(name)) for _, name in chart.y.ticks or () if chart.y.named)
+    keys = _widest(_keys(chart, pen)) * _outside(chart, pen)
+    beside = (_widest(names) + keys + 5 * bool(keys)) / _LETTERS_AN_INCH
+    return width + beside, width * chart.aspect + 0.2
+
+
+def draw(chart: Chart, ax: Axes | None, lang: str) -> Axes:
+    return _draw_chart(chart, ax, _Pen(lang))
+
+
+def _draw_chart(chart: Chart, ax: Axes | None, pen: _Pen) -> Axes:
+    ax = ax or _panels(1, *_size(chart, pen))[0]
+    handles = [_draw(ax, series) for series in chart.series]
     _label(ax, pen, chart.title, chart.x, chart.y)
     for note in chart.notes:
         ax.text(
             note.x,
             note.y,
-            pen(note.text),
+            "\n".join(map(pen, note.lines)),
             ha="center",
             va="bottom" if note.above else "top",
             fontsize=9,
@@ -151,13 +193,13 @@ def draw(chart: Chart, ax: Axes | None, lang: str) -> Axes:
     ax.spines[:].set_color(_GREY)
     if chart.aspect == 1:
         ax.set_box_aspect(1)
-    if keyed := [(handle, shortened(pen(name), 48)) for handle, name in handles if name]:
-        outside = outside or len(keyed) > 10
-        place: dict[str, Any] = (
-            {"loc": "upper left", "bbox_to_anchor": (1, 1)} if outside else {"loc": chart.legend}
-        )
+        ax.set_anchor("W" if _outside(chart, pen) else "C")
+    if keys := _keys(chart, pen):
+        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        place: dict[str, Any] = beside if _outside(chart, pen) else {"loc": chart.legend}
         legend = ax.legend(
-            *zip(*keyed, strict=True),
+            [handle for handle, own in zip(handles, chart.series, strict=True) if own.label],
+            keys,
             prop={"family": pen.style["fontfamily"], "size": 9},
             edgecolor="none",
             **place,
@@ -167,17 +209,35 @@ def draw(chart: Chart, ax: Axes | None, lang: str) -> Axes:
     return ax
 
 
-def _draw_confusion(study: Study, part: Part, ax: Axes | None) -> Axes:
-    """Shaded by the share of each true class, so that a rare class is as visible as a common one."""
-    study.require_task("This plot", BINARY, MULTICLASS)
-    classes, pen = len(study.dataset.classes), _Pen(study.settings.lang)
+def _share(share: float) -> str:
+    """A few rows among very many must not read as none, nor the rest as all."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def _confusions(study: Study, parts: Sequence[Part], ax: Axes | None, pen: _Pen) -> Axes:
+    classes = len(study.dataset.classes)
     if classes > _MOST_DRAWN:
         raise InputError(
             f"A confusion plot takes at most {_MOST_DRAWN:,} classes. Use most_confused()."
         )
-    counts, shares = confusion.matrix_and_shares(study, part)
-    side = min(3.4 + 0.16 * classes, 10)
-    ax = _axes(ax, (side + 1.1, side))
+    if ax is not None or len(parts) > _MOST_PANELS:
+        threshold_charts.only_model(parts, "One confusion plot")
+    matrices = [confusion.matrix_and_shares(study, part) for part in parts]
+    names = _widest(shortened(pen(class_label(study, code))) for code in range(classes))
+    side = min(3.4 + 0.16 * classes, 10) + max(names - 8, 0) / _LETTERS_AN_INCH
+    panels = [ax] if ax else _panels(len(parts), side + 1.1, side)
+    for part, matrix, panel in zip(parts, matrices, panels, strict=True):
+        _draw_confusion(study, part, *matrix, panel, pen)
+    return panels[0]
+
+
+def _draw_confusion(
+    study: Study, part: Part, counts: Floats, shares: Floats, ax: Axes, pen: _Pen
+) -> None:
+    """Shaded by the share of each true class, so that a rare class is as visible as a common one."""
+    classes = len(counts)
     shades = LinearSegmentedColormap.from_list("", ["#FFFFFF", "#8EC4E4", COLORS[0], "#003A5C"])
     image = ax.imshow(
         shares,
@@ -189,26 +249,24 @@ def _draw_confusion(study: Study, part: Part, ax: Axes | None) -> Axes:
         (code, class_label(study, code))
         for code in range(0, classes, -(-classes // _MOST_LABELLED))
     ]
-    title = (
-        say("Confusion matrix")
-        if len(study.models) == 1
-        else joined([say("Confusion matrix"), part.model], " · ")
-    )
     _label(
         ax,
         pen,
-        title,
+        titled(study, say("Confusion matrix"), shortened(part.model, 20)),
         Axis(say("Predicted"), -0.5, classes - 0.5, ticks, True),
         Axis(say("Truth"), classes - 0.5, -0.5, ticks, True),
         9 if classes < 25 else 7,
     )
-    if sum(len(name) + 1 for _, name in ticks) > 10 * side:
+    if len(ticks) * (_widest(name for _, name in ticks) + 1) > 32 + classes:
         ax.tick_params("x", labelrotation=90)
     ax.grid(False)
     ax.spines[:].set_color(_GREY)
     if classes <= _MOST_WRITTEN:
+        edges, ends = np.arange(1, classes) - 0.5, (-0.5, classes - 0.5)
+        for rule in (ax.hlines, ax.vlines):
+            rule(edges, *ends, color="white", linewidth=1.5)
         for (row, column), count in np.ndenumerate(counts):
-            text = numbers.amount(count) + f"\n{shares[row, column]:.1%}" * bool(
+            text = numbers.amount(count) + f"\n{_share(shares.item(row, column))}" * bool(
                 classes <= 6 and counts[row].any()
             )
             color = "white" if shares[row, column] > 0.5 else "black" if count else _GREY
@@ -225,7 +283,6 @@ def _draw_confusion(study: Study, part: Part, ax: Axes | None) -> Axes:
     bar = ax.figure.colorbar(image, ax=ax, shrink=0.7, format=lambda share, _: f"{share:.0%}")
     bar.set_label(pen(say("Share of the true class")), fontsize=9, **pen.style)
     bar.ax.tick_params(labelsize=8)
-    return ax
 
 
 def chart_of(study: Study, kind: str, parts: Sequence[Part], metric: Any = None) -> Chart:
@@ -250,24 +307,40 @@ def chart_of(study: Study, kind: str, parts: Sequence[Part], metric: Any = None)
     )
 
 
+def _check_task(study: Study, kind: str) -> None:
+    suited = ", ".join(name for name, tasks in KINDS.items() if study.task in tasks)
+    try:
+        study.require_task(f"The {kind} plot", *KINDS[kind])
+    except InputError as refusal:
+        raise InputError(f"{refusal} The kinds that suit it are {suited}.") from None
+
+
+def _needs_panels(study: Study, kind: str, parts: Sequence[Part]) -> bool:
+    """Whether overlaid models would hide each other, or colour already tells classes apart."""
+    if kind in ("residuals", "predicted"):
+        return bool(study.sample(parts[0]).length > value_charts.MOST_DOTS)
+    return kind in CURVES and study.task != BINARY
+
+
 def plot(
     study: Study, kind: str | None, parts: Sequence[Part], metric: Any, ax: Axes | None
 ) -> Axes:
-    kind = kind or {BINARY: "roc", MULTICLASS: "confusion", "multilabel": "roc"}.get(
-        study.task, "predicted"
+    """Where each model gets a panel of its own, the first panel."""
+    kind, pen = kind or _USUAL[study.task], _Pen(study.settings.lang)
+    check_choice("kind", kind, list(KINDS))
+    _check_task(study, kind)
+    if kind == "confusion":
+        return _confusions(study, parts, ax, pen)
+    if ax or not (1 < len(parts) <= _MOST_PANELS and _needs_panels(study, kind, parts)):
+        return _draw_chart(chart_of(study, kind, parts, metric), ax, pen)
+    charts = (
+        value_charts.values_panels(study, parts, kind == "residuals")
+        if study.task == REGRESSION
+        else [threshold_charts.curve_chart(study, [part], kind) for part in parts]
     )
-    check_choice("kind", kind, KINDS)
-    if kind != "confusion":
-        return draw(chart_of(study, kind, parts, metric), ax, study.settings.lang)
-    if ax is not None or len(parts) == 1 or len(parts) > 4:
-        return _draw_confusion(study, threshold_charts.only_model(parts, "One confusion plot"), ax)
-    side = min(3.4 + 0.16 * len(study.dataset.classes), 10)
-    figure = _axes(None, (len(parts) * (side + 1.1), side)).figure
-    figure.clear()
-    panels = [
-        _draw_confusion(study, part, figure.add_subplot(1, len(parts), index))
-        for index, part in enumerate(parts, 1)
-    ]
+    panels = _panels(len(charts), *_size(charts[0], pen))
+    for chart, panel in zip(charts, panels, strict=True):
+        _draw_chart(chart, panel, pen)
     return panels[0]
 
 

@@ -10,7 +10,7 @@ from cutline.inference import comparison, details, selection
 from cutline.inference.estimates import estimates
 from cutline.inference.results import Estimate
 from cutline.inputs.tasks import BINARY, MULTILABEL, REGRESSION
-from cutline.text import say, some
+from cutline.text import joined, say, some
 from cutline.views import (
     breakdowns,
     explorer,
@@ -22,7 +22,7 @@ from cutline.views import (
 )
 from cutline.views.cautions import cautions
 from cutline.views.chart import COLORS
-from cutline.views.document import Block, Line
+from cutline.views.document import Beside, Block, Grid, Line
 from cutline.views.html import templates
 from cutline.views.language import translate, translated
 from cutline.views.svg import picture
@@ -56,6 +56,22 @@ def _verdict(study: Study, found: Sequence[Estimate], chosen: bool) -> Line:
     )
 
 
+def _metrics(study: Study, found: Sequence[Estimate], name: str) -> Section:
+    grid = overview.models_grid(found, 4)
+    lead = say(
+        "In parentheses: {level} confidence intervals.", level=numbers.percent(study.settings.level)
+    )
+    table: Block = grid
+    title = say("Metrics")
+    if len(study.models) > 1:
+        title = say("The models side by side")
+        lead = joined([lead, say("Bold marks the best value, which may be luck.")], " ")
+    elif (half := (len(grid.rows) + 1) // 2) > 2:  # one column would leave the page half empty
+        table = Beside([grid._replace(rows=own) for own in (grid.rows[:half], grid.rows[half:])])
+    standings = breakdowns.standings(study, name, 4)
+    return Section(title, lead, document=[*standings, table, *overview.notes_on(found)])
+
+
 def _comparison(study: Study, parts: Sequence[Part], name: str) -> Section:
     found = comparison.compare(study, name, parts)
     lead = methods.of_comparisons(((row.metric, row.method) for row in found), study.settings.level)
@@ -73,16 +89,11 @@ def _evidence(study: Study, parts: Sequence[Part], rows: bool) -> list[Section]:
     chances = [part for part in parts if kinds[part] in ("probabilities", "logits")]
     sections = []
     if study.task == REGRESSION:
-        charts = [
-            value_charts.values_chart(study, [part], residuals, rows)._replace(
-                title=breakdowns.titled(study, title, part.model)
-            )
-            for part in parts[:_MOST_DETAILED]
-            for residuals, title in (
-                (False, say("Predicted against actual")),
-                (True, say("Residuals")),
-            )
-        ]
+        predicted, residuals = (
+            value_charts.values_panels(study, parts[:_MOST_DETAILED], own, rows)
+            for own in (False, True)
+        )
+        charts = [chart for pair in zip(predicted, residuals, strict=True) for chart in pair]
         return [
             Section(
                 say("Where the errors are"),
@@ -93,9 +104,7 @@ def _evidence(study: Study, parts: Sequence[Part], rows: bool) -> list[Section]:
         ]
     if study.task != BINARY or len(scored) < len(parts):
         charts = [
-            (chart := threshold_charts.curve_chart(study, [part], kind))._replace(
-                title=breakdowns.titled(study, chart.title, part.model)
-            )
+            threshold_charts.curve_chart(study, [part], kind)
             for part in scored[:_MOST_DETAILED]
             if study.task != BINARY
             for kind in ("roc", "pr")
@@ -156,21 +165,15 @@ def report(study: Study, names: Any, title: str | None, rows: bool) -> str:
     found = estimates(study, names, study.parts(None, None))
     metric = lookup(found[0].metric) if chosen else selection.headline(study, study.models)
     drawn = study.parts(study.models[: len(COLORS)], None)
-    first = [
-        Section(
-            say("The models side by side") if len(study.models) > 1 else say("Metrics"),
-            document=[
-                *breakdowns.standings(study, metric.name, 4),
-                overview.models_grid(found, 4),
-                *overview.notes_on(found),
-            ],
-        )
-    ]
+    first = [_metrics(study, found, metric.name)]
     later = _evidence(study, drawn, rows)
     if len(drawn) > 1 and not any(selection.obstacle(study, metric, part.model) for part in drawn):
         first.append(_comparison(study, drawn, metric.name))
     if study.slices:
-        sliced = overview.slice_grids(study, names, 4)
+        sliced = [  # the chart above the table has its title already
+            block._replace(title="") if isinstance(block, Grid) else block
+            for block in overview.slice_grids(study, names, 4)
+        ]
         later.append(
             Section(
                 say("Does it hold in every slice?"),

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.arrays import Floats, Values
-from cutline.views.chart import DASHES, Axis, Chart, Series, round_steps
+from cutline.views.chart import DASHES, Axis, Chart, Series, letters_wide, round_ticks
 from cutline.views.document import shortened
 from cutline.views.language import translate
 
-_WIDTH, _WIDE, _SHADES = 380, 560, 6
+_WIDTH, _WIDE, _SHADES = 380, 800, 6
 
 
 class Stroke(NamedTuple):
@@ -31,6 +31,7 @@ class Picture(NamedTuple):
     y_ticks: list[tuple[float, str]]
     strokes: list[Stroke]
     legend: list[tuple[str, str, str]]  # shape, colour, label
+    narrow: "Picture | None" = None  # of a wide picture, the same laid out for a phone
 
     def place(self, x: Values, y: Values) -> tuple[Floats, Floats]:
         left, top, right, bottom = self.frame
@@ -87,21 +88,23 @@ def _strokes(picture: Picture, series: Series) -> list[Stroke]:
     ]
 
 
-def _ticks(axis: Axis, lang: str) -> list[tuple[float, str]]:
-    if axis.ticks is not None:
-        return [(at, shortened(translate(name, lang), 26)) for at, name in axis.ticks]
-    return [
-        (at, f"{at:,.10g}".replace("-", "−")) for at in round_steps(axis.low, axis.high, 6).tolist()
-    ]
+def _ticks(axis: Axis, lang: str, width: int) -> list[tuple[float, str]]:
+    if axis.ticks is None:
+        return round_ticks(axis, width // 7)
+    most = 44 if width == _WIDE else 24
+    return [(at, shortened(translate(name, lang), most)) for at, name in axis.ticks]
 
 
 def picture(chart: Chart, lang: str) -> Picture:
-    x_ticks, y_ticks = _ticks(chart.x, lang), _ticks(chart.y, lang)
-    widest = max(
-        (sum(12 if ord(letter) > 0x1100 else 6.6 for letter in name) for _, name in y_ticks),
-        default=0,
-    )
-    width, left = _WIDE if chart.y.named else _WIDTH, round(widest + 12 + 20 * bool(chart.y.label))
+    small = _laid_out(chart, lang, _WIDTH)
+    return _laid_out(chart, lang, _WIDE)._replace(narrow=small) if chart.y.named else small
+
+
+def _laid_out(chart: Chart, lang: str, width: int) -> Picture:
+    y_ticks = _ticks(chart.y, lang, width if chart.y.named else _WIDE)
+    widest = 6.6 * max((letters_wide(name) for _, name in y_ticks), default=0)
+    left = round(widest + 12 + 20 * bool(chart.y.label))
+    x_ticks = _ticks(chart.x, lang, width - left)
     inner = _WIDTH * chart.aspect if chart.y.named else 300
     frame = (left, 8, width - 14, 8 + round(inner))
     x, y = (axis._replace(label=translate(axis.label, lang)) for axis in (chart.x, chart.y))

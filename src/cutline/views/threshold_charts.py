@@ -14,9 +14,9 @@ from cutline.formulas import lookup
 from cutline.inference import calibration, details, operating
 from cutline.inference.estimates import estimates
 from cutline.inputs.tasks import BINARY
-from cutline.text import say
+from cutline.text import joined, say
 from cutline.views import numbers
-from cutline.views.breakdowns import class_label
+from cutline.views.breakdowns import class_label, titled
 from cutline.views.chart import COLORS, Axis, Chart, Series, nth, segments, spanning, unit
 from cutline.views.tables import label
 
@@ -30,6 +30,8 @@ _TITLES = {
     "lift": say("Lift curve"),
 }
 _AREAS = {"roc": ("roc_auc", "AUC"), "pr": ("average_precision", "AP")}
+_ROC_AXES = say("Fall-out (false positive rate)"), say("Recall (true positive rate)")
+_SMALL_RISKS = [step * power for power in (1e-4, 1e-3) for step in range(1, 10)]
 _DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95)
 
 
@@ -83,7 +85,19 @@ def _curves(study: Study, parts: Sequence[Part], kind: str) -> Iterator[Curve]:
 
 
 def _probit(shares: Sequence[float] | pl.Series) -> list[float]:
-    return [NormalDist().inv_cdf(share) if 0 < share < 1 else math.nan for share in shares]
+    """0 and 1 land far beyond the axes, so that a curve runs off the edge toward them."""
+    return [
+        NormalDist().inv_cdf(share) if 0 < share < 1 else 1e3 * (share - 0.5) for share in shares
+    ]
+
+
+def _curve_title(study: Study, parts: Sequence[Part], kind: str) -> str:
+    if study.task == BINARY:
+        return _TITLES[kind]
+    title, classes = titled(study, _TITLES[kind], parts[0].model), len(study.dataset.classes)
+    if classes <= len(COLORS):
+        return title
+    return joined([title, say("largest {shown} of {all:,}", shown=len(COLORS), all=classes)], " · ")
 
 
 def curve_chart(study: Study, parts: Sequence[Part], kind: str) -> Chart:
@@ -118,7 +132,9 @@ def curve_chart(study: Study, parts: Sequence[Part], kind: str) -> Chart:
 
     x_axis, y_axis = unit(label(lookup(x_name))), unit(label(lookup(y_name)))
     chance = Series("guide", [0, 1], [0, 1], label=say("Chance"))
-    if kind == "pr":
+    if kind == "roc":
+        x_axis, y_axis = map(unit, _ROC_AXES)
+    elif kind == "pr":
         share = (
             lookup("prevalence")(study.sample(parts[0]).counts(-math.inf))
             if study.task == BINARY
@@ -150,7 +166,7 @@ def curve_chart(study: Study, parts: Sequence[Part], kind: str) -> Chart:
         )
     ] * (series[0].shape == "area")
     return Chart(
-        _TITLES[kind],
+        _curve_title(study, parts, kind),
         x_axis,
         y_axis,
         [*series, chance, *keys],
@@ -173,7 +189,6 @@ def _at_threshold(study: Study, parts: Sequence[Part], low: float, high: float) 
 
 
 def thresholds_chart(study: Study, parts: Sequence[Part]) -> Chart:
-    study.require_task("This plot", BINARY)
     series = []
     for dash, part in enumerate(parts):
         table = operating.threshold_table(study, [part], None, None, POINTS)
@@ -264,7 +279,9 @@ def calibration_chart(study: Study, parts: Sequence[Part]) -> Chart:
     ideal = Series("guide", [0, 1], [0, 1], label=say("Perfect calibration"))
     return Chart(
         say("Calibration"),
-        unit(say("Predicted probability")),
+        unit(
+            say("Predicted probability") if study.task == BINARY else say("Top class's probability")
+        ),
         unit(say("Observed rate")),
         [*series, ideal],
         "upper left",
@@ -273,7 +290,9 @@ def calibration_chart(study: Study, parts: Sequence[Part]) -> Chart:
 
 
 def decision_chart(study: Study, parts: Sequence[Part]) -> Chart:
-    tables = [calibration.net_benefit(study, [part], None, interval=False) for part in parts]
+    # With rare positives, treating all stops paying at a risk under 1%.
+    risks = [*_SMALL_RISKS, *calibration.RISKS]
+    tables = [calibration.net_benefit(study, [part], risks, interval=False) for part in parts]
     series = [
         Series(
             "line",

@@ -15,12 +15,12 @@ from cutline.inputs.tasks import REGRESSION
 from cutline.summaries.boxes import BoxStats
 from cutline.text import joined, say
 from cutline.views import numbers
-from cutline.views.breakdowns import class_label
-from cutline.views.chart import Chart, Note, Series, nth, rows_named, segments, spanning
+from cutline.views.breakdowns import class_label, titled
+from cutline.views.chart import Axis, Chart, Note, Series, nth, rows_named, segments, spanning
 from cutline.views.tables import label
 
-MOST_ROWS = 30
-_MOST_DOTS, _MOST_OUTLIERS, _CELLS = 3_000, 200, 40
+MOST_ROWS, MOST_DOTS = 30, 3_000
+_MOST_OUTLIERS, _CELLS = 200, 40
 
 
 def _height(rows: float) -> float:
@@ -28,7 +28,7 @@ def _height(rows: float) -> float:
 
 
 def _whiskers(
-    values: Values, lower: Values, upper: Values, rows: Values, color: int, name: str = ""
+    values: Values, lower: Values, upper: Values, rows: Values, color: int | None, name: str = ""
 ) -> list[Series]:
     lower, upper = (np.where(np.isinf(limits), values, limits) for limits in (lower, upper))
     return [
@@ -37,7 +37,7 @@ def _whiskers(
     ]
 
 
-def _value_axis(name: str, series: Sequence[Series]) -> Any:
+def _value_axis(name: str, series: Sequence[Series]) -> Axis:
     return spanning(name, *(own.x for own in series), margin=0.08)
 
 
@@ -47,22 +47,38 @@ def _chosen(study: Study, parts: Sequence[Part], name: Any) -> Metric:
     )
 
 
+def _first_of(title: str, shown: int, total: int) -> str:
+    if shown >= total:
+        return title
+    return joined([title, say("first {shown} of {all:,}", shown=shown, all=total)], " · ")
+
+
+def _ahead(row: comparison.Difference) -> str | None:
+    if row.verdict == comparison.CANNOT_TELL:
+        return None
+    return row.first if row.verdict in ("better", "higher") else row.second
+
+
 def compare_chart(study: Study, parts: Sequence[Part], name: Any) -> Chart:
+    """A difference has the colour that the model ahead has in every other chart."""
     metric = _chosen(study, parts, name)
-    found = comparison.compare(study, metric.name, parts)[:MOST_ROWS]
+    every = comparison.compare(study, metric.name, parts)
+    found = every[:MOST_ROWS]
     series = [Series("guide", [0, 0], [-1, len(found)])]
-    for color, verdict in (
-        (2, "better"),
-        (1, "worse"),
-        (0, "higher"),
-        (4, "lower"),
-        (6, comparison.CANNOT_TELL),
-    ):
-        if rows := [index for index, row in enumerate(found) if row.verdict == verdict]:
+    for index, model in enumerate([*(part.model for part in parts), None]):
+        if rows := [at for at, row in enumerate(found) if _ahead(row) == model]:
             values, lower, upper = np.transpose(
                 [(found[row].difference, found[row].lower, found[row].upper) for row in rows]
             )
-            series += _whiskers(values, lower, upper, np.array(rows), color, say(verdict))
+            color, key = None, say("cannot tell")
+            if model is not None:
+                color = nth(index)["color"]
+                key = (
+                    say("{model} is better", model=model)
+                    if metric.direction
+                    else say("{model} is higher", model=model)
+                )
+            series += _whiskers(values, lower, upper, np.array(rows), color, key)
     x_axis = _value_axis(
         say(
             "Difference in {metric}, with its {level} interval",
@@ -73,8 +89,8 @@ def compare_chart(study: Study, parts: Sequence[Part], name: Any) -> Chart:
     )
     names = [f"{row.first} − {row.second}" for row in found]
     return Chart(
-        say("Paired differences")
-        if len(found) == 1
+        _first_of(say("Paired differences"), len(found), len(every))
+        if len(found) == 1 or len(found) < len(every)
         else say("Paired differences (verdicts allow for their number)"),
         x_axis,
         rows_named(names),
@@ -142,9 +158,10 @@ def _box(stats: BoxStats, row: int, color: int, outliers: bool) -> list[Series]:
     ).T
     fences = [stats.lower_fence, stats.upper_fence]
     beyond = np.array(stats.outliers if outliers else [])
-    beyond = beyond[
-        np.unique(np.linspace(0, len(beyond) - 1, min(len(beyond), _MOST_OUTLIERS)).astype(int))
-    ]
+    beyond = beyond[np.isfinite(beyond)]
+    if len(beyond) > _MOST_OUTLIERS:  # thinned by place, so that no lone outlier is lost
+        places = beyond.searchsorted(np.linspace(beyond[0], beyond[-1], _MOST_OUTLIERS))
+        beyond = beyond[np.unique(places)]
     return [
         Series("area", x, y, color),
         Series("line", x, y, color),
@@ -165,15 +182,16 @@ def _boxes_chart(
     boxes: Sequence[tuple[str, int, BoxStats]],
     outliers: bool,
     fences: bool = True,
+    rows_label: str = "",
 ) -> Chart:
     """Unless `fences`, the axis does not stretch to reach them."""
-    boxes = boxes[:MOST_ROWS]
+    title, boxes = _first_of(title, MOST_ROWS, len(boxes)), boxes[:MOST_ROWS]
     series = [
         own
         for row, (_, color, stats) in enumerate(boxes)
         for own in _box(stats, row, color, outliers)
     ]
-    names = rows_named([name for name, _, _ in boxes])
+    names = rows_named([name for name, _, _ in boxes], rows_label)
     return Chart(
         title,
         spanning(axis, *(own.x for own in series if fences or own.shape != "guide")),
@@ -191,16 +209,23 @@ def box_chart(study: Study, parts: Sequence[Part], outliers: bool = True) -> Cha
             for index, part in enumerate(parts)
         ]
         return _boxes_chart(say("Residuals"), say("Truth − prediction"), boxes, outliers)
+    most = max(MOST_ROWS // len(parts), 2)
+    by_model = [details.score_boxes(study, part, most) for part in parts]
     boxes = [
         (
-            joined([part.model, class_label(study, code)][len(parts) == 1 :], " · "),
+            joined([class_label(study, code), part.model][: len(parts)], " · "),
             nth(index)["color"],
-            stats,
+            by_model[index][code],
         )
+        for code in by_model[0]
         for index, part in enumerate(parts)
-        for code, stats in details.score_boxes(study, part, MOST_ROWS).items()
     ]
-    return _boxes_chart(say("Scores by class"), say("Score"), boxes, outliers, fences=False)
+    title = _first_of(say("Scores by class"), most, len(study.dataset.classes))
+    return _boxes_chart(title, say("Score"), boxes, outliers, False, say("Truth"))
+
+
+def _short(value: float) -> str:
+    return (f"{value:,.0f}" if 1e3 <= abs(value) < 1e9 else f"{value:.4g}").replace("-", "−")
 
 
 def plain_box_chart(stats: BoxStats, values: Floats, name: str) -> Chart:
@@ -217,20 +242,17 @@ def plain_box_chart(stats: BoxStats, values: Floats, name: str) -> Chart:
         )
     ] * (len(values) <= _MOST_OUTLIERS)
     notes = [
-        Note(stats.q1, -0.24, f"Q1\n{stats.q1:.4g}"),
-        Note(stats.median, 0.24, say("Median {value}", value=f"{stats.median:.4g}"), above=False),
-        Note(stats.q3, -0.24, f"Q3\n{stats.q3:.4g}"),
-        *(
-            Note(fence, -0.36, f"{fence:.4g}".replace("-", "−"))
-            for fence in (stats.lower_fence, stats.upper_fence)
-        ),
+        Note(stats.q1, -0.24, ["Q1", _short(stats.q1)]),
+        Note(stats.median, 0.24, [say("Median {value}", value=_short(stats.median))], above=False),
+        Note(stats.q3, -0.24, ["Q3", _short(stats.q3)]),
+        *(Note(fence, -0.36, [_short(fence)]) for fence in (stats.lower_fence, stats.upper_fence)),
     ]
     sides = (
         [value for value in stats.outliers if (value > stats.median) == high]
         for high in (False, True)
     )
     notes += [
-        Note(float(np.mean(side)), 0.06, "\n".join(f"{value:.4g}" for value in side), above=False)
+        Note(float(np.mean(side)), 0.06, [_short(value) for value in side], above=False)
         for side in sides
         if 0 < len(side) <= 3
     ]
@@ -245,11 +267,10 @@ def plain_box_chart(stats: BoxStats, values: Floats, name: str) -> Chart:
 
 def values_chart(study: Study, parts: Sequence[Part], residuals: bool, rows: bool = True) -> Chart:
     """Each row as a dot; or, for many rows or where rows must not be shown, their density."""
-    study.require_task("This plot", REGRESSION)
     series = []
     for index, part in enumerate(parts):
         sample, color, name = study.sample(part), nth(index)["color"], part.model * (len(parts) > 1)
-        if rows and sample.length <= _MOST_DOTS:
+        if rows and sample.length <= MOST_DOTS:
             series.append(Series("dots", *details.scatter(sample.rows, residuals), color, name))
         else:
             x, y, density = details.scatter_density(sample, residuals, _CELLS)
@@ -273,3 +294,17 @@ def values_chart(study: Study, parts: Sequence[Part], residuals: bool, rows: boo
         "upper left",
         aspect=1,
     )
+
+
+def values_panels(
+    study: Study, parts: Sequence[Part], residuals: bool, rows: bool = True
+) -> list[Chart]:
+    """A chart for each model, on the same axes and in the model's own colour."""
+    chart = values_chart(study, parts, residuals, rows)
+    return [
+        chart._replace(
+            title=titled(study, chart.title, part.model),
+            series=[own._replace(label=""), *chart.series[len(parts) :]],
+        )
+        for part, own in zip(parts, chart.series, strict=False)
+    ]
