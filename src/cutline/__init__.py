@@ -9,6 +9,7 @@ from cutline.errors import UndefinedMetricWarning as UndefinedMetricWarning
 
 if TYPE_CHECKING:
     from cutline import metrics as metrics
+    from cutline.evaluation.accumulator import Accumulator as Accumulator
     from cutline.evaluation.entry import box_stats as box_stats
     from cutline.evaluation.entry import evaluate as evaluate
     from cutline.evaluation.entry import list_metrics as list_metrics
@@ -29,6 +30,7 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `cutline --help` and `cutline.metrics` start quickly.
 _HOMES = {
+    "Accumulator": "evaluation.accumulator",
     "BoxStats": "summaries.boxes",
     "Choice": "evaluation.results",
     "Counts": "summaries.counts",

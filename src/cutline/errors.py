@@ -10,6 +10,10 @@ class InputError(ValueError):
     """The input cannot be evaluated as given. The message says where, why and what to do."""
 
 
+class TooManyScores(InputError):
+    """A table of every distinct score would not fit in memory."""
+
+
 class CutlineWarning(UserWarning):
     """A result was computed, but it may not mean what it seems to."""
 

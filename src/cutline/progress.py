@@ -5,6 +5,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _PATIENCE = 1.0  # seconds
 
@@ -30,12 +35,17 @@ def progress(activity: str, total: float | None) -> Iterator[Callable[[float], N
         yield advance
 
 
-def _bar(stack: ExitStack, activity: str, total: float | None) -> Callable[[float], None]:
+@cache
+def console() -> "Console":
+    """The one console on standard error, so that bars and spinners stack."""
     from rich.console import Console
+
+    return Console(stderr=True)
+
+
+def _bar(stack: ExitStack, activity: str, total: float | None) -> Callable[[float], None]:
     from rich.progress import Progress
 
-    bar = stack.enter_context(
-        Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    )
+    bar = stack.enter_context(Progress(console=console(), transient=True, redirect_stdout=False))
     task = bar.add_task(activity, total=total)
     return lambda done: bar.update(task, completed=done)

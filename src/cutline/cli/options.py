@@ -115,9 +115,15 @@ class Reading:
         None
     )
     on: Annotated[str | None, Parameter(help="The id column that joins the two files.")] = None
+    memory: Annotated[
+        str | None,
+        Parameter(help="How much the rows may take, such as 500MB, before they go to the disk."),
+    ] = None
 
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        """What says how the file is read."""
+        options = asdict(self) | {"memory": None}
+        return {name: value for name, value in options.items() if value is not None}
 
 
 @Parameter(name="*", group=_OUTPUT)
@@ -221,7 +227,13 @@ def load(
     settings["classes"] = shared.data.classes and shared.data.classes.split(",")
     with working(f"Reading {file}"):
         return cutline.evaluate(
-            truth, models, data=file, lang=shared.output.lang, **settings, **reading
+            truth,
+            models,
+            data=file,
+            lang=shared.output.lang,
+            memory=shared.reading.memory,
+            **settings,
+            **reading,
         )
 
 

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from cutline.cli.options import Output
+from cutline.progress import console
 from cutline.views.document import Document, visible
 from cutline.views.language import translate, translated
 
@@ -21,10 +22,9 @@ def working(activity: str) -> AbstractContextManager[Any]:
     """A spinner, for a person who is watching."""
     if not sys.stderr.isatty():
         return nullcontext()
-    from rich.console import Console
     from rich.text import Text
 
-    return Console(stderr=True).status(Text(visible(activity)))
+    return console().status(Text(visible(activity)))
 
 
 def emit(
@@ -36,18 +36,21 @@ def emit(
     """The table for a program, or the document for a person. `notes` are those neither holds."""
     for note in notes:
         tell(translate(note, output.lang))
-    if output.format in ("csv", "json"):
+    for_program = output.format in ("csv", "json")
+    with working("Evaluating"):
+        found: Any = table() if for_program else translated(document(), output.lang)
+    if for_program:
         from cutline.views import machine
 
         write = machine.write_csv if output.format == "csv" else machine.write_json
         with _standard_output() as out:
-            write(table(), out)
+            write(found, out)
     elif output.format == "markdown":
         from cutline.views.markdown import markdown
 
-        _print(markdown(translated(document(), output.lang)))
+        _print(markdown(found))
     else:
-        _show(translated(document(), output.lang))
+        _show(found)
 
 
 def _standard_output() -> BinaryIO:

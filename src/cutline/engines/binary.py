@@ -8,20 +8,22 @@ from typing import Any, Self
 import numpy as np
 
 from cutline.arrays import Floats, Values
+from cutline.engines.ranges import StoredRanking
 from cutline.engines.sample import Sample
+from cutline.engines.store import Stored
 from cutline.formulas import Metric, Reads
 from cutline.inputs.columns import extent
 from cutline.inputs.rows import Weights
 from cutline.summaries.counts import Counts, count_cells, flag
 from cutline.summaries.keys import Order, descending_order, labelled_keys, widen
 from cutline.summaries.ranking import Ranking, Tally, rank_keys, rank_rows
-from cutline.summaries.rows import BinaryRows, ClassRows
+from cutline.summaries.rows import BinaryRows, ClassRows, ValueRows
 
 
 class BinarySample(Sample):
     def __init__(
         self,
-        rows: BinaryRows,
+        rows: BinaryRows | Stored,
         threshold: float | None = None,
         bounds: tuple[Any, Any] | None = None,
     ) -> None:
@@ -30,8 +32,8 @@ class BinarySample(Sample):
         if bounds is not None:
             self._known["bounds"] = bounds
 
-    def reweighted(self, weights: Weights) -> Self:
-        twin = super().reweighted(weights)
+    def reweighted(self, change: Callable[[Weights], Weights]) -> Self:
+        twin = super().reweighted(change)
         twin._known["orders"] = self.remember("orders", list)  # shared, so that twins sort once
         return twin
 
@@ -55,10 +57,8 @@ class BinarySample(Sample):
             return count_cells(rows.truth, flag(rows.pred, at), rows.weights.mass)
 
         def build() -> Counts:
-            first, *rest = self.scan(
-                count, self.rows.pred.itemsize / 8 if self.weights.mass is None else 1
-            )
-            return Counts(*sum(rest, first))
+            width = self.like.pred.itemsize / 8 if self.weights.mass is None else 1
+            return Counts(*self.total(count, width))
 
         return self.remember(("counts", at), build)
 
@@ -86,33 +86,39 @@ class BinarySample(Sample):
 
     def _rank(self) -> Ranking:
         # Keys have no room for a weight, nor for an extended-precision score.
-        truth, pred, weights, _ = self.rows
+        truth, pred, weights, _ = self.like
         if (
             self._known.get("orders")
+            or "row_ranking" in self._known
             or weights.clusters is not None
             or weights.mass is not None
             or pred.itemsize > 8
         ):
             return self.row_ranking()
+        if self.store is not None:
+            return StoredRanking(self.store, self.length, traced=False)
         scores, least, _ = self._sortable()
         return rank_keys(labelled_keys(scores, truth, least))
 
     def row_ranking(self) -> Ranking:
         """A ranking that knows which row is where."""
-        truth, pred, weights, _ = self.rows
-        return self.remember(
-            "row_ranking", lambda: rank_rows(self.order(), pred, truth, weights.mass)
-        )
 
-    def by_rank(self, values_of_block: Callable[[int], Floats]) -> Sample:
+        def build() -> Ranking:
+            if self.store is not None:
+                return StoredRanking(self.store, self.length, traced=True)
+            truth, pred, weights, _ = self.rows
+            return rank_rows(self.order(), pred, truth, weights.mass)
+
+        return self.remember("row_ranking", build)
+
+    def by_rank(self, values_of_block: Callable[[int, Ranking], Floats]) -> Sample:
         """These rows, holding values that were worked out for each block of `row_ranking`."""
-        values, rows, spans = np.empty(self.length), self.order().rows, self.order().spans()
-
-        def scatter(index: int) -> None:
-            values[rows[spans[index]]] = values_of_block(index)
-
-        self.row_ranking().each_block(scatter)
-        return self.holding(values)
+        values = self.row_ranking().by_row(values_of_block)
+        if self.store is None:
+            return self.holding(lambda _: values)
+        alone = values.derive(lambda own: ValueRows(own, own))
+        like = ValueRows(np.empty(0), np.empty(0))
+        return self.holding(lambda _, own: own.pred, Sample(Stored(alone, like, self.length)))
 
     def tally(self) -> Tally:
         return self.remember("tally", lambda: self.ranking().tally())
@@ -121,19 +127,13 @@ class BinarySample(Sample):
         """The negative and the positive as two classes of equal standing."""
         from cutline.engines.classes import ClassSample
 
-        truth, pred, weights, _ = self.rows
-        return self.remember(
-            ("classes", self.threshold),
-            lambda: ClassSample(
-                ClassRows(
-                    truth.view(np.uint8),
-                    flag(pred, self.threshold).view(np.uint8),
-                    weights,
-                    False,
-                    2,
-                )
-            ),
-        )
+        def make(rows: BinaryRows) -> ClassRows:
+            flagged = flag(rows.pred, self.threshold)
+            return ClassRows(
+                rows.truth.view(np.uint8), flagged.view(np.uint8), rows.weights, False, 2
+            )
+
+        return self.remember(("classes", self.threshold), lambda: ClassSample(self.derived(make)))
 
     def suited(self, metric: Metric) -> tuple[Metric, Sample]:
         return metric, self.as_classes() if metric.reads is Reads.CLASS_COUNTS else self

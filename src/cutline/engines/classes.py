@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -25,6 +26,40 @@ from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows, ClassRows, LabelRows
 
 Result = TypeVar("Result")
+_LARGEST_MATRIX = 1 << 22
+
+
+class _Pairs(NamedTuple):
+    """The pairs of a true and a predicted class that occur, and the weight of each."""
+
+    codes: Array
+    totals: Array
+
+    def __add__(self, other: Any) -> "_Pairs":
+        return _counted(*map(np.append, self, other))
+
+
+def _counted(codes: Array, mass: Array | None) -> _Pairs:
+    distinct, inverse = np.unique(codes, return_inverse=True)
+    return _Pairs(distinct, np.bincount(inverse, mass))
+
+
+def _labelled(rows: ClassRows) -> ClassRows:
+    predicted = Sample(rows).each_row(lambda own: own.predicted().astype(own.truth.dtype))
+    return rows._replace(pred=predicted, logits=False)
+
+
+def _normalised(rows: ClassRows) -> ClassRows:
+    return rows._replace(pred=Sample(rows).each_row(ClassRows.probability), logits=False)
+
+
+def _column(rows: Any, code: int, factors: Floats | None = None) -> BinaryRows:
+    truth, pred, weights, logits = rows[:4]
+    if factors is not None:
+        weights = Weights(factors[truth] if weights.mass is None else factors[truth] * weights.mass)
+    scores = pred == code if pred.ndim == 1 else np.ascontiguousarray(pred[:, code])
+    flags = np.ascontiguousarray(truth[:, code]) if truth.ndim == 2 else truth == code
+    return BinaryRows(flags, scores, weights, logits)
 
 
 class ClassSample(Sample):
@@ -32,27 +67,27 @@ class ClassSample(Sample):
 
     @property
     def multilabel(self) -> bool:
-        return isinstance(self.rows, LabelRows)
+        return isinstance(self.like, LabelRows)
 
     @property
     def classes(self) -> int:
-        return int(self.rows.truth.shape[1] if self.multilabel else self.rows.classes)
+        return int(self.like.truth.shape[1] if self.multilabel else self.like.classes)
 
     def labelled(self) -> Self:
         """With predicted classes in the place of scores, found once."""
-        if self.multilabel or self.rows.pred.ndim == 1:
+        if self.multilabel or self.like.pred.ndim == 1:
             return self
+        return self.remember("labelled", lambda: self.over(self.derived(_labelled, saved=True)))
 
-        def build() -> Any:
-            predicted = self.each_row(lambda rows: rows.predicted().astype(rows.truth.dtype))
-            return self.over(self.rows._replace(pred=predicted, logits=False))
-
-        labelled: Self = self.remember("labelled", build)
-        return labelled
+    def _comparable(self) -> Self:
+        """Different rows' logits can be ranked together only once they are normalised."""
+        if self.multilabel or not self.like.logits:
+            return self
+        return self.remember("softmax", lambda: self.over(self.derived(_normalised, saved=True)))
 
     def counts(self) -> ClassCounts:
         def build() -> ClassCounts:
-            tp, positives, flagged = np.sum(self.labelled().scan(margins), axis=0)
+            tp, positives, flagged = self.labelled().total(margins)
             return from_margins(
                 tp, positives, flagged, self.mass() if self.multilabel else positives.sum()
             )
@@ -61,23 +96,21 @@ class ClassSample(Sample):
 
     def matrix(self) -> Values:
         """The confusion matrix, with true classes as rows."""
-        if self.classes > DENSE_CLASSES:  # blocks would each need a matrix this large
-            return confusion_matrix(self.labelled().rows)
-        return self.remember(
-            "matrix", lambda: np.sum(self.labelled().scan(confusion_matrix), axis=0)
-        )
+        if self.classes > DENSE_CLASSES:  # each block needs a matrix this large, so have few
+            return self.labelled().total(confusion_matrix, 1 / 1024)
+        return self.remember("matrix", lambda: self.labelled().total(confusion_matrix))
 
     def confusions(self) -> tuple[Array, Array, Array]:
         """The true class, predicted class and weight of every pair that occurs."""
-        rows = self.labelled().rows
-        if self.classes**2 <= self.length:
+
+        def count(rows: ClassRows) -> _Pairs:
+            return _counted(pair_codes(rows.truth, rows.pred, rows.classes), rows.weights.mass)
+
+        if self.classes**2 <= min(self.length, _LARGEST_MATRIX):
             pairs = np.flatnonzero(matrix := self.matrix())
             totals = matrix.ravel()[pairs]
         else:
-            pairs, inverse = np.unique(
-                pair_codes(rows.truth, rows.pred, self.classes), return_inverse=True
-            )
-            totals = np.bincount(inverse, self.weights.mass)
+            pairs, totals = self.labelled().total(count, 1 / 1024)
         return *np.divmod(pairs.astype(np.int64), self.classes), totals
 
     def hits(self) -> BinarySample:
@@ -85,57 +118,50 @@ class ClassSample(Sample):
 
         def right(rows: Any) -> Any:
             same = rows.predicted() == rows.truth
-            return same.all(axis=1) if self.multilabel else same
+            return same.all(axis=1) if same.ndim == 2 else same
 
-        return self.remember(
-            "hits",
-            lambda: BinarySample(
-                BinaryRows(
-                    np.ones(self.length, bool), self.labelled().each_row(right), self.weights
-                ),
-                0.5,
-            ),
-        )
+        def make(rows: Any) -> BinaryRows:
+            return BinaryRows(
+                np.ones(len(rows.truth), bool), Sample(rows).each_row(right), rows.weights
+            )
+
+        return self.remember("hits", lambda: BinarySample(self.labelled().derived(make), 0.5))
 
     def column(self, code: int, factors: Floats | None = None) -> BinarySample:
         """One class's scores against the rest. `factors` reweigh the rows of each true class."""
-        truth, pred, weights = self.rows[:3]
-        if factors is not None:
-            weights = Weights(
-                factors[truth] if weights.mass is None else factors[truth] * weights.mass
-            )
-        scores = pred == code if pred.ndim == 1 else np.ascontiguousarray(pred[:, code])
-        if self.rows.logits and not self.multilabel:  # rows' logits compare only once normalised
-            scores = self.remember("softmax", lambda: self.each_row(ClassRows.probability))[
-                :, code
-            ].copy()
-        flags = np.ascontiguousarray(truth[:, code]) if self.multilabel else truth == code
-        return BinarySample(
-            BinaryRows(flags, scores, weights, self.rows.logits and self.multilabel),
-            self.rows.threshold if self.multilabel else 0.5,
-        )
 
-    def each_class(self, work: Callable[[int], Result]) -> list[Result]:
+        def build() -> BinarySample:
+            rows = self._comparable().derived(lambda own: _column(own, code, factors), saved=True)
+            return BinarySample(rows, self.like.threshold if self.multilabel else 0.5)
+
+        # In memory, a column is cheap to make and dear to keep. In a store it is the other way.
+        kept = self.store is not None and factors is None
+        return self.remember(("column", code), build) if kept else build()
+
+    def each_class(self, work: Callable[[int], Result], codes: Any = None) -> list[Result]:
         """A class to a thread, unless one is big enough for all of them, or too small to hand over."""
-        codes = range(self.classes)
-        return (
-            parallel.each(work, codes)
-            if parallel.BLOCK // 16 <= self.length <= 16 * parallel.BLOCK
-            else list(map(work, codes))
-        )
+        codes = range(self.classes) if codes is None else codes
+        if self.store is None and parallel.BLOCK // 16 <= self.length <= 16 * parallel.BLOCK:
+            return parallel.each(work, codes)
+        return list(map(work, codes))
+
+    def class_totals(self, values_of: Callable[[Any], Floats | None], *others: Sample) -> Values:
+        """For each class, a value's total over its rows; their number where it is None."""
+
+        def add_up(rows: Any, *rest: Any) -> Values:
+            values = values_of(rest[0] if rest else rows)
+            if rows.truth.ndim == 1:
+                return np.bincount(rows.truth, values, rows.classes)
+            return (
+                rows.truth.sum(axis=0)
+                if values is None
+                else np.einsum("i,ij->j", values, rows.truth)
+            )
+
+        return self.total(add_up, 1, *others).astype(np.float64)
 
     def support(self) -> Values:
-        def count(rows: Any) -> Values:
-            mass = rows.weights.mass
-            if self.multilabel:
-                return (
-                    rows.truth.sum(axis=0)
-                    if mass is None
-                    else np.einsum("i,ij->j", mass, rows.truth)
-                )
-            return np.bincount(rows.truth, mass, self.classes)
-
-        return self.remember("support", lambda: count(self.rows).astype(np.float64))
+        return self.remember("support", lambda: self.class_totals(lambda rows: rows.weights.mass))
 
     def each(self, metric: Metric, reweigh: Reweigh | None = None) -> Values:
         support = self.support()
@@ -153,11 +179,16 @@ class ClassSample(Sample):
 
     def flattened(self) -> BinarySample:
         """Every class's column, one after another, as one binary problem."""
-        columns = [self.column(code).rows for code in range(self.classes)]
-        truth, pred = (np.concatenate([rows[field] for rows in columns]) for field in (0, 1))
-        mass = self.weights.mass
+        classes = self.classes
+
+        def make(rows: Any) -> BinaryRows:
+            truth, pred, *_ = zip(*(_column(rows, code) for code in range(classes)), strict=True)
+            mass = None if rows.weights.mass is None else np.tile(rows.weights.mass, classes)
+            return BinaryRows(np.concatenate(truth), np.concatenate(pred), Weights(mass))
+
+        rows = self._comparable().derived(make)
         return BinarySample(
-            BinaryRows(truth, pred, Weights(None if mass is None else np.tile(mass, self.classes)))
+            rows if self.store is None else rows._replace(length=self.length * classes)
         )
 
     def pooled(self, metric: Metric) -> Values:
@@ -184,11 +215,12 @@ class PredictedClass(BinarySample):
     def __init__(self, parent: ClassSample, code: int) -> None:
         self._parent, self._code = parent, code
         self.weights, self.length, self._known = parent.weights, parent.length, {}
-        self.threshold = parent.rows.threshold if parent.multilabel else 0.5
+        self.store = parent.store
+        self.threshold = parent.like.threshold if parent.multilabel else 0.5
 
-    @property
-    def rows(self) -> Any:
-        return self._parent.labelled().column(self._code).rows
+    @cached_property
+    def like(self) -> Any:
+        return self._parent.labelled().column(self._code).like
 
     def counts(self, threshold: float | None = None) -> Counts:
         return Counts(*(cell[self._code] for cell in self._parent.counts()))

@@ -1,20 +1,25 @@
 """One model on one set of rows. Each summary is built once, and only when asked for."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
-from itertools import pairwise
+from functools import partial, reduce
+from itertools import chain, pairwise
+from operator import add
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from cutline import parallel
 from cutline.arrays import Floats, Integers, Values
+from cutline.engines.ranges import StoredRanking
+from cutline.engines.store import Store, Stored
 from cutline.formulas import Metric, Reads
 from cutline.inputs.labels import encode_numbers
 from cutline.inputs.rows import Weights
-from cutline.summaries.rows import Chosen, ValueRows
-from cutline.summaries.terms import quantile, weighted_total
+from cutline.summaries.ranking import Ranking
+from cutline.summaries.rows import BinaryRows, Chosen, ValueRows
+from cutline.summaries.terms import quantile, sorted_quantile, weighted_total
 
 Result = TypeVar("Result")
 
@@ -25,18 +30,49 @@ def members_of(codes: Integers) -> list[Integers]:
     return [order[a:b] for a, b in pairwise([0, *np.cumsum(np.bincount(codes)).tolist()])]
 
 
+class _Unsent(dict[Any, Any]):
+    """What is known of stored rows stays behind when work on them is sent to other processes."""
+
+    def __reduce__(self) -> Any:
+        return dict, ()
+
+
+def _scan(work: Callable[..., Result], width: float, every: Sequence[Any]) -> list[Result]:
+    if every[0].pred.ndim == 2:
+        width = max(width, every[0].pred.shape[1])
+    if (length := len(every[0].truth)) * width <= parallel.BLOCK:
+        return [work(*every)]
+    return parallel.each_block(
+        lambda span: work(*(rows.take(span) for rows in every)), length, width
+    )
+
+
 class Sample:
-    """What every task shares, which is all that regression needs."""
+    """What every task shares, which is all that regression needs.
+
+    The rows are in memory or in a store. Either way, `scan`, `total` and `derived` work on them,
+    and `like` and `weights` tell their kind.
+    """
 
     def __init__(self, rows: Any) -> None:
-        self._rows = rows
-        self.weights: Weights = rows.weights
-        self.length = len(rows.truth)
+        self.store: Store | None = None
         self._known: dict[Any, Any] = {}
+        if type(rows) is Stored:
+            self.store, rows, self.length = rows
+            self._known = _Unsent()
+        else:
+            self.length = len(rows.truth)
+        self.like: Any = rows
+        self.weights: Weights = rows.weights
 
     @property
     def rows(self) -> Any:
-        return self._rows
+        self.require_rows("This")
+        return self.like
+
+    def require_rows(self, what: str) -> None:
+        if self.store is not None:
+            raise self.store.unavailable(what)
 
     def over(self, rows: Any) -> Self:
         """The same model on other rows, knowing nothing of them yet."""
@@ -47,12 +83,27 @@ class Sample:
     def take(self, chosen: Chosen) -> Self:
         return self.over(self.rows.take(chosen))
 
-    def holding(self, values: Floats) -> "Sample":
+    def _chunks(self, others: Sequence["Sample"]) -> Store:
+        assert self.store is not None
+        return self.store.beside(*(other.store for other in others))
+
+    def derived(self, make: Callable[..., Any], *others: "Sample", saved: bool = False) -> Any:
+        """Rows made from these, and from the same rows of any others. `saved` ones are made once."""
+        if self.store is None:
+            return make(self.rows, *(other.rows for other in others))
+        store = self._chunks(others).derive(lambda every: make(*every))
+        like = make(self.like, *(other.like for other in others))
+        return Stored(store.saved() if saved else store, like, self.length)
+
+    def holding(self, values_of: Callable[..., Floats], *others: "Sample") -> "Sample":
         """These rows, with a value that was worked out for each in the place of its prediction."""
-        twin = Sample(ValueRows(self.rows.truth, values, self.weights))
-        twin._known = {
-            key: self._known[key] for key in self._known.keys() & {"clusters", "size", "mass"}
-        }
+
+        def make(rows: Any, *rest: Any) -> ValueRows:
+            return ValueRows(rows.truth, values_of(rows, *rest), rows.weights)
+
+        twin = Sample(self.derived(make, *others, saved=True))
+        for key in self._known.keys() & {"clusters", "size", "mass"}:
+            twin._known[key] = self._known[key]
         return twin
 
     def remember(self, key: Any, build: Callable[[], Result]) -> Result:
@@ -65,30 +116,36 @@ class Sample:
         self, work: Callable[..., Result], width: float = 1, *others: "Sample"
     ) -> list[Result]:
         """`work` on each block of rows, and on the same rows of any other models."""
-        every = [self.rows, *(other.rows for other in others)]
-        if every[0].pred.ndim == 2:
-            width = max(width, every[0].pred.shape[1])
-        if self.length * width <= parallel.BLOCK:
-            return [work(*every)]
-        return parallel.each_block(
-            lambda span: work(*(rows.take(span) for rows in every)), self.length, width
-        )
+        if self.store is None:
+            return _scan(work, width, [self.rows, *(other.rows for other in others)])
+        return list(chain.from_iterable(self._chunks(others).map(partial(_scan, work, width))))
+
+    def total(self, work: Callable[..., Any], width: float = 1, *others: "Sample") -> Any:
+        """The sum of what `scan` finds."""
+        if self.store is None:
+            return reduce(add, self.scan(work, width, *others))
+        return self._chunks(others).total(lambda every: reduce(add, _scan(work, width, every)))
+
+    def peek(self, work: Callable[[Any], Result], rows: int) -> Result:
+        """`work` on the first few rows."""
+        if self.store is None:
+            return work(self.rows.take(slice(0, rows)))
+        return next(iter(self.store.map(lambda own: work(own.take(slice(0, rows))))))
 
     def size(self) -> int:
         """How many rows these stand for."""
-        copies = self.weights.copies
-        return self.length if copies is None else self.remember("size", lambda: int(copies.sum()))
+        if self.weights.copies is None:
+            return self.length
+        return self.remember("size", lambda: int(self.total(lambda own: own.weights.copies.sum())))
 
-    def mass(self) -> float:
-        return (
-            self.length
-            if self.weights.mass is None
-            else self.remember("mass", self.weights.mass.sum)
-        )
+    def mass(self) -> Values:
+        if self.weights.mass is None:
+            return self.length
+        return self.remember("mass", lambda: self.total(lambda own: own.weights.mass.sum()))
 
     def effective_size(self) -> float:
         """Kish's number of equally weighted rows that would tell as much."""
-        return self.mass() ** 2 / self.squared().mass()
+        return float(self.mass() ** 2 / self.squared().mass())
 
     @property
     def clustered(self) -> bool:
@@ -113,9 +170,7 @@ class Sample:
             parts = {
                 fold: self.take(rows) for fold, rows in enumerate(members_of(codes)) if len(rows)
             }
-            return {
-                fold: part.reweighted(part.weights.within_fold()) for fold, part in parts.items()
-            }
+            return {fold: part.reweighted(Weights.within_fold) for fold, part in parts.items()}
 
         return self.remember("folds", build)
 
@@ -130,39 +185,51 @@ class Sample:
             self.effective_size(), self.size(), rel_tol=1e-12
         )
 
-    def reweighted(self, weights: Weights) -> Self:
-        return self.over(self.rows._replace(weights=weights))
+    def reweighted(self, change: Callable[[Weights], Weights]) -> Self:
+        return self.over(self.derived(lambda rows: rows._replace(weights=change(rows.weights))))
 
     def squared(self) -> Self:
         """The same rows under their squared weights."""
         if not self.weights.sampled:
             return self
-        return self.remember("squared", lambda: self.reweighted(Weights(self.weights.squares())))
+        return self.remember("squared", lambda: self.reweighted(lambda own: Weights(own.squares())))
 
     def mean(self, term: Callable[..., Any], *arguments: Any) -> Values:
         def total(rows: Any) -> Values:
             return weighted_total(term(rows, *arguments), rows.weights.mass)
 
-        def build() -> Values:
-            first, *rest = self.scan(total, 2)
-            return sum(rest, first) / self.mass()
-
-        return self.remember((term, *arguments), build)
+        return self.remember((term, *arguments), lambda: self.total(total, 2) / self.mass())
 
     def each_row(self, term: Callable[..., Floats]) -> Floats:
         first, *rest = self.scan(term)
         return np.concatenate([first, *rest]) if rest else first
 
+    def ascending(self, make: Callable[[Any], BinaryRows]) -> Ranking:
+        """Stored rows, ranked from the lowest value up. Its scores are the values, negated."""
+
+        def negated(rows: Any) -> BinaryRows:
+            return (own := make(rows))._replace(pred=0.0 - own.pred)
+
+        store, like, rows = self.derived(negated)
+        return StoredRanking(store, rows, traced=like.weights.mass is not None)
+
     def quantile(self, term: Callable[..., Floats], share: float) -> Values:
+        def every_row(rows: Any) -> BinaryRows:
+            return BinaryRows(np.ones(len(rows.truth), bool), term(rows), rows.weights)
+
         def build() -> Values:
             if share == 1:
                 return np.max(self.scan(lambda rows: term(rows).max(), 2))
-            return quantile(self.each_row(term), self.weights.mass, share)
+            if self.store is None:
+                return quantile(self.each_row(term), self.weights.mass, share)
+            ranking = self.remember(("ascending", term), lambda: self.ascending(every_row))
+            scores, running = ranking.excerpt(np.array([share * ranking.positives]))
+            return sorted_quantile(0.0 - scores, running, share)
 
         return self.remember(("quantile", term, share), build)
 
     def glance(self, term: Callable[..., Floats]) -> float:
-        return float(term(self.rows.take(slice(0, 4096))).mean())
+        return self.peek(lambda rows: float(term(rows).mean()), 4096)
 
     def fixed(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return self.remember((function, *arguments), lambda: function(self, *arguments))

@@ -1,6 +1,7 @@
 """A dataset as samples: one for each model on the whole data and on each slice."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from cutline import parallel
@@ -9,8 +10,9 @@ from cutline.engines.binary import BinarySample
 from cutline.engines.classes import ClassSample
 from cutline.engines.sample import Sample, members_of
 from cutline.errors import InputError, listing
+from cutline.formulas import Metric
 from cutline.inputs.dataset import Dataset
-from cutline.inputs.rows import Weights
+from cutline.inputs.rows import Weights, row_costs
 from cutline.inputs.settings import Settings, check_choice
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
 from cutline.summaries.rows import BinaryRows, ClassRows, LabelRows, ValueRows
@@ -37,6 +39,10 @@ def whole_sample(data: Dataset, model: str) -> Sample:
 
 
 class Study:
+    has_intervals = True
+    accumulated: list[Metric] | None = None  # for an accumulator's rows, the metrics that it named
+    only_named = False  # whether it kept too little for any others
+
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset, self.settings, self.task = dataset, settings, dataset.task
         self.models = list(dataset.predictions)
@@ -82,6 +88,13 @@ class Study:
                 f"{what} is for {' and '.join(tasks)} tasks, and this one is {self.task}.{fix}"
             )
 
+    def require_rows(self, what: str) -> None:
+        if self.accumulated is not None:
+            raise InputError(
+                f"{what} needs the rows in order, which an Accumulator does not keep. Use evaluate."
+            )
+        self.whole().require_rows(what)
+
     def members(self, slice: str) -> Integers:
         if not self._members:
             assert self.dataset.slices is not None
@@ -90,27 +103,39 @@ class Study:
             )
         return self._members[slice]
 
+    def _length(self, slice: str) -> int:
+        return len(self.members(slice))
+
     def largest_slices(self, most: int) -> list[str]:
         """In their usual order."""
-        largest = set(sorted(self.slices, key=lambda name: -len(self.members(name)))[:most])
+        largest = set(sorted(self.slices, key=lambda name: -self._length(name))[:most])
         return [name for name in self.slices if name in largest]
 
     def unweighted(self, sample: Sample) -> Any:
         """The sample with each row counting as the rows that it stands for."""
         if not sample.weights.sampled:
             return sample
-        return sample.reweighted(Weights(sample.weights.distinct()))
+        return sample.reweighted(lambda own: Weights(own.distinct()))
 
     def sample(self, part: Part) -> Any:
         """A `Sample` of the kind that suits the task."""
         if part not in self._samples:
-            if part.slice is None:
-                self._samples[part] = whole_sample(self.dataset, part.model)
-            else:
-                self._samples[part] = self.sample(Part(part.model, None)).take(
-                    self.members(part.slice)
-                )
+            self._samples[part] = self._sample(part)
         return self._samples[part]
+
+    def _sample(self, part: Part) -> Any:
+        if part.slice is None:
+            return whole_sample(self.dataset, part.model)
+        return self.sample(Part(part.model, None)).take(self.members(part.slice))
+
+    def costed(self, part: Part, costs: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+        """A binary sample, and for each cell the same rows weighted by their own costs in it."""
+        sample, found = self.sample(part), {}
+        for cell, given in costs.items():
+            values = row_costs(self.dataset.more(given), self.dataset.truth, cell)
+            values = values if part.slice is None else values[self.members(part.slice)]
+            found[cell] = sample.reweighted(partial(Weights.times, factors=values))
+        return sample, found
 
     def whole(self) -> Any:
         """Any model on all the rows, for facts that do not depend on the model."""
@@ -118,7 +143,8 @@ class Study:
 
     def against_rest(self, part: Part, code: int) -> "Study":
         """One class of one model, as a binary study."""
-        rows, prediction = self.sample(part).column(code).rows, self.dataset.predictions[part.model]
+        column = self.sample(part).column(code)
+        rows, prediction = column.like, self.dataset.predictions[part.model]
         own = prediction._replace(
             values=rows.pred, kind="logits" if rows.logits else "scores", threshold=None
         )
@@ -130,7 +156,9 @@ class Study:
             weights=rows.weights,
             slices=None,
         )
-        return Study(binary, self.settings)
+        study = Study(binary, self.settings)
+        study._samples[Part(part.model, None)] = column
+        return study
 
     def each(self, work: Callable[[Any], Result], parts: Iterable[Part]) -> list[Result]:
         """`work` on each part: big ones in turn, since they use the threads themselves."""
@@ -138,7 +166,7 @@ class Study:
         middling = [
             index
             for index, sample in enumerate(samples)
-            if parallel.BLOCK // 8 <= sample.length <= 2 * parallel.BLOCK
+            if sample.store is None and parallel.BLOCK // 8 <= sample.length <= 2 * parallel.BLOCK
         ]
         if len(middling) < 2:
             return list(map(work, samples))

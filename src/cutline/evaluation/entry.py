@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from cutline.arrays import Floats
-from cutline.engines.study import Study
+from cutline.engines.placement import study_of
 from cutline.evaluation.evaluation import Evaluation
 from cutline.formulas import catalogue
 from cutline.inputs.columns import finite_numbers, to_column
-from cutline.inputs.dataset import build
 from cutline.inputs.predictions import check_threshold
+from cutline.inputs.request import Options, request
 from cutline.inputs.rows import keep_rows
 from cutline.inputs.settings import LANGUAGES, check_choice, settings
 from cutline.summaries.boxes import BoxStats, box
@@ -42,6 +42,7 @@ def evaluate(
     level: float = 0.95,
     seed: int = 0,
     lang: Literal["en", "ko"] = "en",
+    memory: int | str | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -55,7 +56,7 @@ def evaluate(
         truth: What happened: a list, array, Series or tensor, or a column name with `data`.
         pred: One model's predictions, or a dict of several. With `data`, column names. Class
             probabilities are a 2-D array, columns named after the classes, or a pattern as "p_*".
-        data: A path, or a pandas, Polars or Arrow table, whose columns the other arguments name.
+        data: A path, or a pandas, Polars, Arrow or Spark table, whose columns the others name.
         task: Settles what kind of problem this is, where the values leave doubt.
         positive: The positive class. Not needed for 0/1, -1/1, true/false or yes/no.
         classes: The classes, in the order of the columns of scores, or from lowest to highest.
@@ -70,6 +71,8 @@ def evaluate(
         level: The confidence level of intervals, verdicts and promises.
         seed: The seed of all resampling.
         lang: The language of screens, plots and reports. Tables keep their English names.
+        memory: How much a file's rows may take, such as "500MB", before they go to the disk. By
+            default, half of what is available. On Spark, how much each task may take.
         encoding: A text file's encoding, where it is not UTF-8, UTF-16 or CP949.
         separator: A text file's separator, where the header leaves doubt.
         decimal: A text file's decimal mark, where its numbers leave doubt.
@@ -90,21 +93,10 @@ def evaluate(
         "truth_file": truth_file,
         "on": on,
     }
-    dataset = build(
-        truth,
-        pred,
-        data=data,
-        task=task,
-        positive=positive,
-        threshold=threshold,
-        scale=scale,
-        classes=classes,
-        by=by,
-        design={name: value for name, value in design.items() if value is not None},
-        drop_missing=drop_missing,
-        reading={name: value for name, value in reading.items() if value is not None},
-    )
-    return Evaluation(Study(dataset, checked))
+    reading = {name: value for name, value in reading.items() if value is not None}
+    options = Options(task, positive, classes, threshold, scale, drop_missing).checked()
+    asked = request(truth, pred, by, design, options, data, reading)
+    return Evaluation(study_of(asked, data, reading, checked, memory))
 
 
 def _numbers(values: Any) -> Floats:

@@ -41,7 +41,7 @@ def absolute_error(rows: ValueRows) -> Floats:
     return np.abs(errors, out=errors)
 
 
-def _size(rows: ValueRows) -> Floats:
+def true_size(rows: ValueRows) -> Floats:
     return np.abs(rows.truth)
 
 
@@ -53,16 +53,16 @@ def squared_error(rows: ValueRows, unit: Values) -> Squared:
     return Squared(error(rows) if _is_one(unit) else error(rows) / np.asarray(unit)[..., None])
 
 
-def _unit(m: Means) -> Values:
+def unit_of(m: Means) -> Values:
     """1, unless squares would overflow or vanish; then a power of two near the largest error."""
     squares = m.mean(squared_error, 1.0)
     if np.all((squares > 1e-200) & (squares < 1e200)):
         return 1.0
     largest = m.quantile(absolute_error, 1)
-    return np.ldexp(0.5, np.frexp(np.where(largest > 0, largest, m.quantile(_size, 1)))[1])[()]
+    return np.ldexp(0.5, np.frexp(np.where(largest > 0, largest, m.quantile(true_size, 1)))[1])[()]
 
 
-def _about(
+def about(
     rows: ValueRows, term: Callable[[ValueRows], Floats], centre: Values, unit: Values
 ) -> list[Term]:
     deviations = term(rows) - np.asarray(centre)[..., None]
@@ -75,22 +75,22 @@ def _centre(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
     return m.mean(term)
 
 
-def _pivot(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
+def pivot_of(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
     """Any value near the mean serves, and the first rows usually give one without a pass."""
     guess = m.glance(term)
-    offset, square = m.mean(_about, term, guess, m.fixed(_unit))
+    offset, square = m.mean(about, term, guess, m.fixed(unit_of))
     return guess if np.all(offset * offset < square / 2) else m.mean(term)
 
 
 def _variance(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
     """In the unit squared. What is only the centre's rounding error counts as none."""
-    offset, square = m.mean(_about, term, m.fixed(_pivot, term), m.fixed(_unit))
+    offset, square = m.mean(about, term, m.fixed(pivot_of, term), m.fixed(unit_of))
     variance = square - offset * offset
     return variance * (variance.real >= 1e-9 * square.real)
 
 
 def _mean_square(m: Means) -> Values:
-    return m.mean(squared_error, m.fixed(_unit))
+    return m.mean(squared_error, m.fixed(unit_of))
 
 
 def _finite(value: Values) -> Values:
@@ -111,13 +111,13 @@ def mae(m: Means) -> Values:
 @loss("MSE", "평균 제곱 오차", aliases=("mean_squared_error",))
 def mse(m: Means) -> Values:
     """The mean of (prediction − truth)²"""
-    return _mean_square(m) * m.fixed(_unit) * m.fixed(_unit)
+    return _mean_square(m) * m.fixed(unit_of) * m.fixed(unit_of)
 
 
 @loss("RMSE", "평균 제곱근 오차", aliases=("root_mean_squared_error",))
 def rmse(m: Means) -> Values:
     """√MSE"""
-    return np.sqrt(_mean_square(m)) * m.fixed(_unit)
+    return np.sqrt(_mean_square(m)) * m.fixed(unit_of)
 
 
 @regression(
@@ -165,7 +165,7 @@ def max_error(m: Means) -> Values:
 
 
 def _relative_error(rows: ValueRows) -> Values:
-    return absolute_error(rows) / _size(rows)
+    return absolute_error(rows) / true_size(rows)
 
 
 @loss("MAPE", "MAPE", aliases=("mean_absolute_percentage_error",), undefined="a true value is 0")
@@ -175,7 +175,7 @@ def mape(m: Means) -> Values:
 
 
 def _symmetric_error(rows: ValueRows) -> Values:
-    return absolute_error(rows) / (_size(rows) / 2 + np.abs(rows.pred) / 2)
+    return absolute_error(rows) / (true_size(rows) / 2 + np.abs(rows.pred) / 2)
 
 
 @regression(
@@ -318,5 +318,5 @@ def d2_tweedie(m: Means, power: float) -> Values:
 )
 def concordance(m: Means) -> Values:
     """Lin's coefficient: 1 − MSE / what it would be if truth and prediction were unrelated"""
-    offset = bias(m) / m.fixed(_unit)
+    offset = bias(m) / m.fixed(unit_of)
     return skill(_mean_square(m), _variance(m, truth) + _variance(m, prediction) + offset * offset)

@@ -19,7 +19,7 @@ from cutline.inference.spread import cluster_inflation
 from cutline.inputs.settings import check_whole
 from cutline.inputs.tasks import BINARY
 from cutline.summaries.counts import Counts
-from cutline.summaries.ranking import rises
+from cutline.summaries.ranking import Ranking, rises
 from cutline.summaries.rows import BinaryRows
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def _reliability(sample: BinarySample, bins: int, level: float) -> dict[str, Arr
             ]
         )
 
-    everything = np.sum(sample.scan(totals, 2), axis=0).reshape(4, bins, 2)
+    everything = sample.total(totals, 2).reshape(4, bins, 2)
     filled = np.flatnonzero(everything[0].sum(axis=1))
     rows, mass, squares, confidence = everything[:, filled]
 
@@ -94,16 +94,25 @@ def reliability(study: Study, parts: Sequence[Part], bins: Any) -> "pl.DataFrame
     )
 
 
-def _decomposition(sample: BinarySample) -> dict[str, Array]:
+def _pooled(positives: Floats, rows: Floats) -> Floats:
+    """Neighbouring scores, joined until the share of positives only falls."""
     from scipy.optimize import isotonic_regression
 
-    counts = sample.tally().reversed().counts
-    positives, rows = rises(counts.tp), rises(counts.tp) + rises(counts.fp)
     positives, rows = positives[rows > 0], rows[rows > 0]
-    fitted = isotonic_regression(positives / rows, weights=rows, increasing=False).x
-    recalibrated = (
-        np.sum(positives * (1 - fitted) ** 2 + (rows - positives) * fitted**2) / rows.sum()
-    )
+    starts = isotonic_regression(positives / rows, weights=rows, increasing=False).blocks[:-1]
+    return np.add.reduceat([positives, rows], starts, axis=1)
+
+
+def _decomposition(sample: BinarySample) -> dict[str, Array]:
+    def of_block(index: int, own: Ranking) -> Floats:
+        positives, negatives = (
+            rises(side).astype(np.float64) for side in own.blocks[index].running()
+        )
+        return _pooled(positives, positives + negatives)
+
+    # Scores that a block joins would be joined in the whole, so blocks can be pooled apart.
+    positives, rows = _pooled(*np.concatenate(sample.ranking().each_block(of_block), axis=1))
+    recalibrated = np.sum(positives * (1 - positives / rows)) / rows.sum()
     brier, share = sample.value(lookup("brier")), positives.sum() / rows.sum()
     parts = {
         "brier": brier,
@@ -123,7 +132,7 @@ def brier_decomposition(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
 def _net_benefit(
     sample: BinarySample, risks: Floats, level: float, interval: bool
 ) -> dict[str, Array]:
-    thresholds = (np.log(risks / (1 - risks)) if sample.rows.logits else risks).tolist()
+    thresholds = (np.log(risks / (1 - risks)) if sample.like.logits else risks).tolist()
     counts, single = tally_at(sample, thresholds).counts, family("net_benefit_{risk}")
     benefit = single._replace(arguments=(risks,))  # type: ignore[arg-type]
     columns = {"risk": risks, "net_benefit": benefit(counts)}

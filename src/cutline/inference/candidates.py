@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.arrays import Array, Flags, Floats, Integers, Values
-from cutline.engines.binary import BinarySample
+from cutline.arrays import Flags, Floats, Integers, Values
 from cutline.formulas import Metric, lookup
 from cutline.inference.goals import Goal
 from cutline.inference.operating import along
-from cutline.inference.promise import promised
-from cutline.inputs.rows import Weights
+from cutline.inference.promise import promised, stoppers
 from cutline.summaries.counts import Counts
 from cutline.summaries.ranking import rises
 
@@ -55,28 +53,6 @@ class Candidates(NamedTuple):
         return self.apply(redraw)
 
 
-def candidates(sample: BinarySample, row_costs: dict[str, Floats]) -> tuple[Array, Candidates]:
-    """The thresholds, and the counts at them."""
-
-    def descending(own: BinarySample) -> Counts:
-        return own.tally().with_nothing_flagged().reversed().counts
-
-    thresholds, counts = sample.tally().with_nothing_flagged().reversed()
-    mass, spent = sample.weights.mass, None
-    if row_costs:
-        totals = {
-            cell: getattr(
-                descending(sample.reweighted(Weights(costs if mass is None else costs * mass))),
-                cell,
-            )
-            for cell, costs in row_costs.items()
-        }
-        spent = Counts(*(totals.get(cell, np.zeros(len(thresholds))) for cell in Counts._fields))
-    return thresholds, Candidates(
-        counts, descending(sample.squared()) if sample.weights.sampled else None, spent
-    )
-
-
 def measure(metric: Metric, counts: Counts) -> Floats:
     return along(counts, [metric])[metric.name] if counts.tp.ndim == 1 else metric(counts)
 
@@ -113,6 +89,14 @@ class Rule(NamedTuple):
         if not self.can_flag_nothing or (self.goal.required and self.goal.metric is not None):
             allowed[..., 0] = False  # flagging nothing is no way to meet a requirement
         return allowed
+
+    def stoppers(self, table: Candidates) -> list[int]:
+        alpha = self.alpha / max(len(self.wider), 1)
+        return [
+            place
+            for requirement, wider in zip(self.goal.required, self.wider, strict=True)
+            for place in stoppers(requirement, table.counts, table.squares, alpha, wider)
+        ]
 
     def pick(self, table: Candidates, allowed: Flags | None = None) -> Integers:
         """The best allowed candidate, or -1. Among equals, the one with the best Youden's J wins."""

@@ -126,6 +126,8 @@ def _weak_slices(study: Study, model: str) -> Iterator[Finding]:
 
 def findings(study: Study, thorough: bool = True) -> list[Finding]:
     """Unless `thorough`, only those that need no further pass over the rows."""
+    if not study.has_intervals:
+        return list(_too_few(study))
     checks = (_against_guessing, _calibration, _weak_slices)[: 3 if thorough else 1]
     return [
         *_too_few(study),

@@ -2,20 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from cutline.arrays import Floats, Integers
+from cutline.arrays import Floats
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError
 from cutline.inference import selection
-from cutline.inference.candidates import Candidates, Rule, candidates, cost_per_row
+from cutline.inference.candidates import Candidates, Rule, cost_per_row
 from cutline.inference.goals import Goal
 from cutline.inference.intervals import inflation, intervals, methods_for
 from cutline.inference.operating import TABLE_METRICS
 from cutline.inference.resampling import percentiles
+from cutline.inference.shortlist import Listed, Thresholds
 from cutline.summaries.counts import Counts
+from cutline.summaries.ranking import as_thresholds
 
 _RESAMPLES = 200
 _MOST_CANDIDATES = 300  # in a resample, on each of three scales
@@ -58,43 +60,42 @@ class Search:
             raise InputError(
                 f"{prediction.name} holds predicted labels. Choosing a threshold needs scores."
             )
-        self.part, self.goal, self.settings, self._sample = (
-            part,
-            goal,
-            study.settings,
-            study.sample(part),
-        )
-        rows: Any = ... if part.slice is None else study.members(part.slice)
-        row_costs = {
-            cell: cost[rows] for cell, cost in goal.costs.items() if isinstance(cost, np.ndarray)
-        }
-        self._thresholds, self._table = candidates(self._sample, row_costs)
+        self.part, self.settings = part, study.settings
+        by_row = {cell: cost for cell, cost in goal.costs.items() if not isinstance(cost, float)}
+        self._sample, costed = study.costed(part, by_row)
+        self.goal = goal = goal._replace(costs=goal.costs | dict.fromkeys(by_row))
+        self._every = Thresholds(self._sample, costed)
         wider = 1.0 if self._sample.plain() else _UNEVEN_WEIGHTS
-        self._rule = Rule(
-            goal,
-            1 - study.settings.level,
-            (wider,) * len(goal.required),
-            not math.isnan(self._thresholds[0]),
-        )
-        if self._sample.clustered and (pilot := self.best_observed()) is not None:
+        alpha, can_flag_nothing = 1 - study.settings.level, bool(self._every.highest < math.inf)
+        self._follow(Rule(goal, alpha, (wider,) * len(goal.required), can_flag_nothing))
+        if self._sample.clustered and goal.required and (pilot := self.best_observed()) is not None:
             widths = (
                 wider * inflation(need.metric, self._sample.at(pilot), study.settings.level)
                 for need in goal.required
             )
-            self._rule = self._rule._replace(wider=tuple(widths))
+            self._follow(self._rule._replace(wider=tuple(widths)))
         self._chosen = int(self._rule.pick(self._table))
         self.threshold = self._threshold(self._chosen)
 
-    def _threshold(self, place: int) -> float | None:
-        if place <= 0:
-            return None if place < 0 else math.inf
-        score: float = self._sample.tally().thresholds[-place].item()
+    def _follow(self, rule: Rule) -> None:
+        self._rule, self._listed = rule, self._every.shortlist(rule)
+        self._table = self._every.table(self._listed)
+
+    def _threshold(self, entry: int) -> float | None:
+        """The threshold of an entry of the shortlist."""
+        if entry <= 0:
+            return None if entry < 0 else math.inf
+        score: float = as_thresholds(self._listed.scores[entry : entry + 1]).item()
         return score
 
     def next_lower(self, threshold: float) -> float:
-        scores = self._sample.tally().thresholds
-        place = int(scores.searchsorted(threshold))
-        return scores[place - 1].item() if place else -math.inf
+        """The score below one that is on the shortlist."""
+        above = np.count_nonzero(as_thresholds(self._listed.scores[1:]) >= threshold)
+        place = self._listed.places[above : above + 1] + 1
+        if place[0] == self._every.size:
+            return -math.inf
+        score: float = as_thresholds(self._every.at(place).scores).item()
+        return score
 
     @np.errstate(all="ignore")
     def best_observed(self) -> float | None:
@@ -103,24 +104,24 @@ class Search:
     def met_on_sample(self) -> bool:
         return bool(self._rule.as_observed().allowed(self._table).any())
 
-    def _coarse(self, focus: int) -> Integers:
-        """Candidates for resampling: every one of few, or steps that are finest at `focus` and the ends."""
-        size = len(self._thresholds)
+    def _coarse(self, entry: int) -> Listed:
+        """Candidates for resampling: every one of few, or steps that are finest at this one and the ends."""
+        size, focus = self._every.size, self._listed.places[entry]
         if size <= 3 * _MOST_CANDIDATES:
-            return np.arange(size)
+            return self._every.at(np.arange(size))
         steps = np.geomspace(1, size, _MOST_CANDIDATES // 2).astype(int)
         evenly = np.linspace(0, size - 1, _MOST_CANDIDATES).astype(int)
         places = np.concatenate(
             [evenly, [focus], focus + steps, focus - steps, steps, size - 1 - steps]
         )
-        return np.unique(places.clip(0, size - 1))
+        return self._every.at(np.unique(places.clip(0, size - 1)))
 
     @np.errstate(all="ignore")
     def rows_needed(self) -> int | None:
         """About how many more rows like these would allow a promise; None if more would not help."""
         if self.threshold is not None:
             return 0
-        table = self._table.at(self._coarse(int(self._rule.closest(self._table))))
+        table = self._every.table(self._coarse(int(self._rule.closest(self._table))))
 
         def enough(growth: float) -> bool:
             return bool(self._rule.allowed(table.scaled(growth)).any())
@@ -137,8 +138,8 @@ class Search:
     @np.errstate(all="ignore")
     def outlook(self) -> Outlook:
         """Efron's correction: each resample repeats the choice, and shows how much tuning flatters it."""
-        place = self._chosen if self.threshold is not None else int(self._rule.closest(self._table))
-        if (threshold := self._threshold(place)) is None:
+        entry = self._chosen if self.threshold is not None else int(self._rule.closest(self._table))
+        if (threshold := self._threshold(entry)) is None:
             return Outlook([], None)
         aims = [] if self.goal.metric is None else [self.goal.metric.name]
         names = [
@@ -147,8 +148,11 @@ class Search:
             *TABLE_METRICS,
             "flag_rate",
         ]
-        sample, places = self._sample.at(threshold), self._coarse(place)
-        table = self._table.at(places)
+        sample, listed = self._sample.at(threshold), self._coarse(entry)
+        table, chosen = (
+            self._every.table(listed),
+            listed.places.searchsorted(self._listed.places[entry]),
+        )
         clumping = (
             inflation(
                 self.goal.metric or selection.named("accuracy")[0], sample, self.settings.level
@@ -164,13 +168,13 @@ class Search:
         performance = []
         for name, values in actual.items():
             observed, flattery = (
-                float(values[places.searchsorted(place)]),
+                float(values[chosen]),
                 tuned[name] - values[picks[found]],
             )
             flattery = flattery[np.isfinite(flattery)]
             shift = float(flattery.mean()) if len(flattery) else 0.0
             if name == "cost" and self.goal.costs:
-                at_choice = cost_per_row(self.goal, drawn)[:, places.searchsorted(place)]
+                at_choice = cost_per_row(self.goal, drawn)[:, chosen]
                 (low, high), limits = (
                     (-math.inf, math.inf),
                     percentiles(at_choice, self.settings.level),
@@ -186,7 +190,8 @@ class Search:
             performance.append(
                 Performance(name, observed, min(max(observed - shift, low), high), lower, upper)
             )
-        spread = percentiles(self._thresholds[places[picks[found]]], self.settings.level)
+        thresholds = np.append(np.inf, listed.scores[1:])
+        spread = percentiles(thresholds[picks[found]], self.settings.level)
         return Outlook(
             performance,
             Stability(*spread, len(found) / _RESAMPLES) if self.threshold is not None else None,

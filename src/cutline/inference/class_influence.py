@@ -1,13 +1,14 @@
 """Influence for metrics that combine several classes, in time linear in their number."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from cutline import parallel
 from cutline.arrays import Floats, Values
 from cutline.engines.classes import ClassSample
+from cutline.engines.sample import Sample
 from cutline.formulas import Metric
 from cutline.formulas.averages import class_weights
 from cutline.summaries.classes import ClassCounts
@@ -97,35 +98,51 @@ def shares_of_classes(metric: Metric, sample: ClassSample) -> Values:
 
 
 def of_rankings(
-    metric: Metric, sample: ClassSample, of_binary: Callable[[Metric, Any], Floats]
-) -> Values:
-    """Each row's influence, given a way to find it for one class against the rest."""
-    base, support, truth = metric.base, sample.support(), sample.rows.truth
+    metric: Metric, sample: ClassSample, of_binary: Callable[[Metric, Any], Sample]
+) -> Sample:
+    """The rows, holding their influence, given a way to find it for one class against the rest."""
+    base, support, classes = metric.base, sample.support(), sample.classes
     assert base is not None
     if metric.average == "micro":
-        return of_binary(base, sample.flattened()).reshape(sample.classes, -1).sum(axis=0)
+        return sample.holding(
+            lambda rows, flat: flat.pred.reshape(classes, len(rows.truth)).sum(axis=0),
+            of_binary(base, sample.flattened()),
+        )
     shares, reweigh = shares_of_classes(metric, sample), class_weights(metric.average, support)[1]
 
-    def of_class(code: int) -> Values:
-        if reweigh is None:
-            return shares[code] * of_binary(base, sample.column(code))
-        factors = reweigh(support, code)
-        return (shares[code] * factors)[truth] * of_binary(base, sample.column(code, factors))
-
-    total, codes = np.zeros(sample.length), np.flatnonzero(shares).tolist()
-    for start in range(0, len(codes), _CLASSES_AT_ONCE):
-        total += sum(parallel.each(of_class, codes[start : start + _CLASSES_AT_ONCE]))
-    if reweigh is not None:  # the classes' sizes are divided out, so a whole class has no influence
-        mass = sample.weights.mass
-        return (
-            total
-            - (np.bincount(truth, total if mass is None else total * mass, len(support)) / support)[
-                truth
-            ]
+    def of_class(code: int) -> Sample:
+        return of_binary(
+            base, sample.column(code, None if reweigh is None else reweigh(support, code))
         )
-    if metric.average == "weighted":
-        by_size = (
+
+    def added(codes: list[int], rows: Any, *held: Any) -> Values:
+        """`held` has those classes' influences, and then any total so far."""
+        total = sum(own.pred for own in held[len(codes) :])
+        for code, own in zip(codes, held, strict=False):
+            factors = 1 if reweigh is None else reweigh(support, code)[rows.truth]
+            total = total + shares[code] * factors * own.pred
+        return total
+
+    so_far: list[Sample] = []
+    codes = np.flatnonzero(shares).tolist()
+    for start in range(0, len(codes), _CLASSES_AT_ONCE):
+        some = codes[start : start + _CLASSES_AT_ONCE]
+        so_far = [sample.holding(partial(added, some), *sample.each_class(of_class, some), *so_far)]
+    if reweigh is not None:  # the classes' sizes are divided out, so a whole class has no influence
+        by_class = (
+            -sample.class_totals(lambda own: own.weights.times(own.pred).mass, *so_far) / support
+        )
+    elif metric.average == "weighted":
+        by_class = (
             np.nan_to_num(sample.each(base) - sample.value(metric)) / support[shares > 0].sum()
         )
-        total += np.einsum("ij,j->i", truth, by_size) if truth.ndim == 2 else by_size[truth]
-    return total
+    else:
+        return so_far[0]
+
+    def shifted(rows: Any) -> Values:
+        truth = rows.truth
+        return rows.pred + (
+            np.einsum("ij,j->i", truth, by_class) if truth.ndim == 2 else by_class[truth]
+        )
+
+    return so_far[0].holding(shifted)

@@ -1,12 +1,13 @@
 """Down to the rows: predicted labels, the worst rows, and boxes of residuals and scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cutline.arrays import Array, Floats, Integers, Values
+from cutline.arrays import Floats, Integers, Values
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError
 from cutline.formulas import lookup
@@ -15,13 +16,17 @@ from cutline.inference import selection
 from cutline.inference.operating import tally_at, threshold_list
 from cutline.inference.results import class_names, frame_by_part
 from cutline.inputs.columns import extent
+from cutline.inputs.rows import Weights
 from cutline.inputs.settings import check_whole
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
-from cutline.summaries.boxes import BoxStats, box
+from cutline.summaries.boxes import QUARTERS, BoxStats, Tails, box, box_around, quartiles, tails
 from cutline.summaries.counts import flag
+from cutline.summaries.rows import BinaryRows
 
 if TYPE_CHECKING:
     import polars as pl
+
+_OUTLIERS_A_BLOCK = 32  # of stored rows, for drawing; all are counted
 
 
 def _described(
@@ -59,6 +64,7 @@ def predictions(study: Study, parts: Sequence[Part], at: Any) -> "pl.DataFrame":
         "A threshold" if at is not None else "A table of predictions",
         *([BINARY] if at is not None else [BINARY, MULTICLASS, REGRESSION]),
     )
+    study.require_rows("A table of each row's prediction")
     tables: list[pl.DataFrame] = []
     for part in parts:
         if at is None and study.task == BINARY:
@@ -88,6 +94,7 @@ def worst(study: Study, parts: Sequence[Part], most: Any) -> "pl.DataFrame":
     import polars as pl
 
     study.require_task("The list of worst rows", BINARY, MULTICLASS, REGRESSION)
+    study.require_rows("The list of worst rows")
     most, tables = check_whole("n", most, 1, 10**9), []
     for part in parts:
         badness = np.nan_to_num(_badness(study, part).astype(np.float64))
@@ -101,8 +108,58 @@ def worst(study: Study, parts: Sequence[Part], most: Any) -> "pl.DataFrame":
     return pl.concat(tables, how="diagonal")
 
 
+@np.errstate(invalid="ignore", over="ignore")
+def _box(sample: Any, make: Callable[[Any], BinaryRows]) -> BoxStats:
+    """The box of the scores that `make` gives to its positives."""
+
+    def members(rows: Any) -> tuple[Floats, Weights]:
+        truth, values, weights, _ = make(rows)
+        chosen: Any = slice(None) if truth.all() else np.flatnonzero(truth)
+        return values[chosen].astype(np.float64, copy=False), weights.take(chosen)
+
+    if sample.store is None:
+        return box(*members(sample.rows))
+
+    def weight_range(rows: Any) -> list[float]:
+        each = members(rows)[1].each()
+        return [each.min(initial=np.inf), -each.max(initial=-np.inf)]
+
+    def in_steps(rows: Any) -> BinaryRows:
+        truth, values, weights, _ = make(rows)
+        steps = Weights(weights.mass if stepped else weights.copies)
+        return BinaryRows(truth, values.astype(np.float64), steps)
+
+    def thinned(rows: Any, *fences: float) -> Tails:
+        found = tails(*members(rows), *fences)
+        places = np.linspace(
+            0, len(found.outliers) - 1, min(len(found.outliers), _OUTLIERS_A_BLOCK)
+        )
+        return found._replace(outliers=found.outliers[places.astype(np.intp)])
+
+    stepped = sample.weights.sampled and np.min(sample.scan(weight_range), axis=0).sum() < 0
+    ranking = sample.ascending(in_steps)
+    scores, running = ranking.excerpt((ranking.positives - (not stepped)) * QUARTERS)
+    return box_around(
+        quartiles(0.0 - scores, running, stepped),
+        1.5,
+        lambda *fences: sample.scan(lambda rows: thinned(rows, *fences)),
+    )
+
+
 def residual_box(sample: Any) -> BoxStats:
-    return box(sample.rows.truth - sample.rows.pred, sample.weights)
+    def make(rows: Any) -> BinaryRows:
+        return BinaryRows(np.ones(len(rows.truth), bool), rows.truth - rows.pred, rows.weights)
+
+    return sample.remember("residual_box", lambda: _box(sample, make))  # type: ignore[no-any-return]
+
+
+def _own_scores(code: int, rows: Any) -> BinaryRows:
+    truth, scores = rows.truth, rows.pred
+    return BinaryRows(
+        truth[:, code] if truth.ndim == 2 else truth == code,
+        scores[:, code] if scores.ndim == 2 else scores,
+        rows.weights,
+    )
 
 
 def score_boxes(study: Study, part: Part, most: int | None = None) -> dict[int, BoxStats]:
@@ -112,12 +169,11 @@ def score_boxes(study: Study, part: Part, most: int | None = None) -> dict[int, 
         raise InputError(
             f"{prediction.name} holds predicted labels, so it has no scores to describe."
         )
-    truth, scores, boxes = sample.rows.truth, sample.rows.pred, {}
-    for code in range(len(study.dataset.classes))[:most]:
-        if len(members := np.flatnonzero(truth[:, code] if truth.ndim == 2 else truth == code)):
-            own: Array = scores[members, code] if scores.ndim == 2 else scores[members]
-            boxes[code] = box(own.astype(np.float64), sample.weights.take(members))
-    return boxes
+    support = sample.counts(-np.inf)[1::-1] if study.task == BINARY else sample.support()
+    return {
+        code: _box(sample, partial(_own_scores, code))
+        for code in np.flatnonzero(support[:most]).tolist()
+    }
 
 
 def _box_columns(boxes: Sequence[BoxStats]) -> dict[str, Floats]:
@@ -179,4 +235,4 @@ def scatter_density(sample: Any, residuals: bool, bins: int) -> tuple[Floats, Fl
         return np.bincount(x * bins + y, rows.weights.mass, bins * bins)
 
     x_edges, y_edges = np.linspace(lows, highs, bins + 1).T
-    return x_edges, y_edges, np.sum(sample.scan(count), axis=0).reshape(bins, bins)
+    return x_edges, y_edges, sample.total(count).reshape(bins, bins)

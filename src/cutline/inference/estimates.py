@@ -145,7 +145,11 @@ def _with_intervals(
 ) -> list[Estimate]:
     suited, views = samples[0].suited(metric)[0], [sample.suited(metric)[1] for sample in samples]
     limits: Sequence[tuple[Any, ...]] = [(None, None, None, None)] * len(parts)
-    if interval is not None:
+    if interval == "auto" and not study.has_intervals:
+        limits = [(None, None, None, say("No interval: only totals were accumulated."))] * len(
+            parts
+        )
+    elif interval is not None:
         limits = intervals(
             suited,
             views,

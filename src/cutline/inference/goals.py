@@ -5,16 +5,11 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from cutline.arrays import Floats
 from cutline.engines.study import Study
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric
 from cutline.inference.operating import count_metrics
 from cutline.inference.requirements import Requirement, requirements
-from cutline.inputs.columns import as_numbers
-from cutline.inputs.rows import missing_refusal
 from cutline.inputs.settings import check_choice
 from cutline.inputs.tasks import BINARY
 from cutline.summaries.counts import Counts
@@ -23,7 +18,7 @@ from cutline.summaries.counts import Counts
 class Goal(NamedTuple):
     metric: Metric | None  # None when the cost is minimised
     maximize: bool
-    costs: dict[str, float | Floats]  # by cell: one number, or one for each row
+    costs: dict[str, Any]  # by cell: a float, a column's name, or a value for each row
     required: list[Requirement]
     promised: bool
 
@@ -32,22 +27,13 @@ class Goal(NamedTuple):
         return "cost" if self.metric is None else self.metric.name
 
 
-def _cost(study: Study, cell: str, given: Any) -> float | Floats:
+def _cost(cell: str, given: Any) -> Any:
     check_choice("A cell in cost", cell, Counts._fields)
-    if isinstance(given, Real):
-        if not math.isfinite(given):
-            raise InputError(f"The cost of {cell} must be finite, not {quote(given)}.")
-        return float(given)
-    column = as_numbers(study.dataset.more(given))
-    # Only the rows of one class can ever land in this cell, so only they need a cost.
-    concerned = study.dataset.truth == (cell in ("tp", "fn"))
-    missing = column.missing()
-    if missing is not None and (missing & concerned).any():
-        raise missing_refusal(column, missing & concerned)
-    costs = np.where(concerned, column.values.astype(np.float64), 0.0)
-    if np.isinf(costs).any():
-        raise column.refusal(np.isinf(costs), "that is infinite", "Pass finite costs.")
-    return costs
+    if not isinstance(given, Real):
+        return given
+    if not math.isfinite(given):
+        raise InputError(f"The cost of {cell} must be finite, not {quote(given)}.")
+    return float(given)
 
 
 def goal(
@@ -66,7 +52,7 @@ def goal(
             raise InputError(
                 'cost gives each cell a number or a column, as in {"fp": 1, "fn": "amount"}.'
             )
-        costs = {cell: _cost(study, cell, given) for cell, given in cost.items()}
+        costs = {cell: _cost(cell, given) for cell, given in cost.items()}
         return Goal(None, False, costs, required, not observed)
     if maximize is None and minimize is None:
         if not required:

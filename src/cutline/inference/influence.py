@@ -75,7 +75,7 @@ def _of_means(metric: Metric, sample: Sample) -> Influence:
 
     if metric.reads is not Reads.VALUES:
         return Influence(sample, of)
-    largest = np.abs(of(sample.rows.take(slice(0, 256)))).max()
+    largest = sample.peek(lambda rows: np.abs(of(rows)).max(), 256)
     return Influence(sample, of, float(np.ldexp(0.5, np.frexp(largest)[1])))
 
 
@@ -104,7 +104,8 @@ def rank_response(metric: Metric, ranking: Ranking) -> tuple[Response, float]:
 def _of_ranking(metric: Metric, sample: BinarySample) -> Influence:
     response, factor = rank_response(metric, sample.row_ranking())
     return Influence(
-        sample.by_rank(lambda index: factor * response.of_rows(index)), lambda rows: rows.pred
+        sample.by_rank(lambda index, own: factor * response.of_rows(index, own)),
+        lambda rows: rows.pred,
     )
 
 
@@ -114,8 +115,8 @@ def by_cell(sample: BinarySample, slopes: Floats) -> Influence:
     )
 
 
-def _each_row(metric: Metric, sample: BinarySample) -> Values:
-    return _of_ranking(metric, sample).sample.rows.pred
+def _each_row(metric: Metric, sample: BinarySample) -> Sample:
+    return _of_ranking(metric, sample).sample
 
 
 def influence(metric: Metric, sample: Any) -> Influence:
@@ -125,7 +126,7 @@ def influence(metric: Metric, sample: Any) -> Influence:
         return Influence(sample.labelled(), class_influence.of_counts(metric, sample))
     if metric.reads is Reads.CLASS_RANKINGS:
         return Influence(
-            sample.holding(class_influence.of_rankings(metric, sample, _each_row)),
+            class_influence.of_rankings(metric, sample, _each_row),
             lambda rows: rows.pred,
         )
     return (

@@ -214,7 +214,7 @@ def _mcnemar(first: BinarySample, second: BinarySample, classes: tuple[int, ...]
     """The exact binomial test on the rows that only one of the two gets right."""
     from scipy.special import betainc
 
-    def only_right(*both: BinaryRows) -> list[Values]:
+    def only_right(*both: BinaryRows) -> Values:
         truth, copies = both[0].truth, both[0].weights.copies
         a, b = (
             flag(rows.pred, sample.threshold) == truth
@@ -222,7 +222,9 @@ def _mcnemar(first: BinarySample, second: BinarySample, classes: tuple[int, ...]
         )
         counted = True if len(classes) == 2 else truth == classes[0]
         alone = (a & ~b & counted, b & ~a & counted)
-        return [np.count_nonzero(mask) if copies is None else copies[mask].sum() for mask in alone]
+        return np.array(
+            [np.count_nonzero(mask) if copies is None else copies[mask].sum() for mask in alone]
+        )
 
-    fewer, more = sorted(np.sum(first.scan(only_right, 1, second), axis=0))
+    fewer, more = sorted(first.total(only_right, 1, second))
     return min(2 * float(betainc(more, fewer + 1, 0.5)), 1.0) if more else 1.0

@@ -3,6 +3,9 @@
 Counts run along the last axis from the highest threshold down. Any leading axis is resamples.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
 from cutline import parallel
@@ -88,10 +91,9 @@ def _in_sequence(p: Floats, starts: Integers, alphas: Floats) -> Flags:
     return passed
 
 
-def promised(
-    requirement: Requirement, counts: Counts, squares: Counts | None, alpha: float, wider: float
-) -> Flags:
-    """`wider` is how much clustering widens this metric's interval."""
+def _all_p_values(
+    requirement: Requirement, counts: Counts, squares: Counts | None, wider: float
+) -> Floats:
     p: Floats = np.empty(np.shape(counts.tp))
 
     def fill(span: slice) -> None:
@@ -100,14 +102,21 @@ def promised(
         p[..., span] = _p_values(requirement, own, own_squares, wider)
 
     parallel.each_block(fill, p.shape[-1], 4 * p.size / p.shape[-1])
-    name = requirement.metric.name
-    if name in _MONOTONE:
-        return p <= alpha
+    return p
+
+
+def _runs(
+    requirement: Requirement, counts: Counts, squares: Counts | None, alpha: float, wider: float
+) -> Iterator[tuple[int, Integers, Floats]]:
+    """From each end that testing starts at: where its runs begin, and their parts of alpha."""
 
     def typical(values: Values) -> Values:
-        return np.reshape(values, (-1, p.shape[-1])).mean(axis=0)
+        return np.reshape(values, (-1, np.shape(values)[-1])).mean(axis=0)
 
-    last = Counts(*(float(np.mean(cell[..., -1])) for cell in counts))
+    name, last = (
+        requirement.metric.name,
+        Counts(*(float(np.mean(cell[..., -1])) for cell in counts)),
+    )
     rows = (
         last.total
         if squares is None
@@ -116,7 +125,6 @@ def promised(
     rows /= wider**2
     seeks_the_best = requirement.at_least == (requirement.metric.direction == "higher")
     ends = [_BEST_END[name]] if name in _BEST_END and seeks_the_best else [1, -1]
-    passed = np.zeros(p.shape, bool)
     for end in ends:
         passing = typical(counts.flagged) if end == 1 else typical(counts.cleared)[::-1]
         if len(ends) == 1:
@@ -127,6 +135,38 @@ def promised(
             marks, parts = _starts_from_best_end(bound, min(wanted / (bound or 0.5), rows), alpha)
         else:
             marks, parts = _starts_anywhere(rows)
-        starts = passing.searchsorted((marks - 1e-6) / rows * passing[-1])
-        passed |= _in_sequence(p[..., ::end], starts, parts * alpha / len(ends))[..., ::end]
+        order = marks.argsort(kind="stable")
+        starts = passing.searchsorted((marks[order] - 1e-6) / rows * passing[-1])
+        yield end, starts, parts[order] * alpha / len(ends)
+
+
+def promised(
+    requirement: Requirement, counts: Counts, squares: Counts | None, alpha: float, wider: float
+) -> Flags:
+    """`wider` is how much clustering widens this metric's interval."""
+    p = _all_p_values(requirement, counts, squares, wider)
+    if requirement.metric.name in _MONOTONE:
+        return p <= alpha
+    passed = np.zeros(p.shape, bool)
+    for end, starts, alphas in _runs(requirement, counts, squares, alpha, wider):
+        passed |= _in_sequence(p[..., ::end], starts, alphas)[..., ::end]
     return passed
+
+
+def stoppers(
+    requirement: Requirement, counts: Counts, squares: Counts | None, alpha: float, wider: float
+) -> list[int]:
+    """The thresholds that could end a run of tests, whatever alpha it was handed.
+
+    Beside these and the two ends, any other threshold is promised just as it is among them all.
+    """
+    if requirement.metric.name in _MONOTONE:
+        return []
+    p, found = _all_p_values(requirement, counts, squares, wider), []
+    for end, starts, alphas in _runs(requirement, counts, squares, alpha, wider):
+        places = range(len(p))[::end]
+        for run, (start, stop) in enumerate(pairwise([*starts, len(p)])):
+            worst = np.maximum.accumulate(p[::end][start:stop])
+            failures = worst.searchsorted(alphas[run::-1].cumsum(), "right")
+            found += [places[start + at] for at in failures[failures < len(worst)]]
+    return found

@@ -11,6 +11,7 @@ from cutline import parallel
 from cutline.arrays import Array, Floats, Values
 from cutline.engines.binary import BinarySample
 from cutline.engines.sample import Sample
+from cutline.errors import InputError
 from cutline.formulas import Metric, Reads
 from cutline.inference.reweighing import Statistic, StepsAsRanking, under_weights
 from cutline.progress import progress
@@ -78,6 +79,11 @@ def resample(
 
 def by_rows(metric: Metric, samples: Sequence[Sample], resamples: int, seed: int) -> Floats:
     """Values of shape (samples, resamples), for several models under the same draws."""
+    samples[0].require_rows(f"The bootstrap of {metric.name}")
+    if samples[0].weights.powers is not None:
+        raise InputError(
+            "The bootstrap needs each row's weight, which an Accumulator adds up. Use evaluate."
+        )
     statistics = [under_weights(metric, sample) for sample in samples]
     first = samples[0]
     weights, rows = first.weights, first.length
@@ -134,7 +140,7 @@ def replicates(metric: Metric, sample: Any, resamples: int, seed: int) -> Values
             return resample(
                 lambda draws: metric(Counts(*draws.T)), np.array(sample.counts()), resamples, seed
             )
-        if metric.reads is Reads.RANKING:
+        if metric.reads is Reads.RANKING and sample.store is None:
             return _by_steps(metric, sample, resamples, seed)
     return by_rows(metric, [sample], resamples, seed)[0]
 

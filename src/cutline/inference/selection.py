@@ -50,6 +50,10 @@ def obstacle(study: Study, metric: Metric, model: str, per_class: bool = False) 
     prediction = study.dataset.predictions[model]
     if (BINARY if per_class else study.task) not in metric.tasks:
         return _wrong_task(metric, study.task)
+    kept = study.accumulated or []
+    counted = metric.reads in OF_LABELS and study.has_intervals
+    if study.only_named and not counted and metric.name not in [own.name for own in kept]:
+        return f"{metric.name} was not accumulated. Add it to the Accumulator's metrics=."
     if metric.reads in OF_LABELS and prediction.threshold is None and study.task != MULTICLASS:
         return (
             f"{metric.name} needs a threshold, and there is no default for {prediction.name}, whose"
@@ -96,12 +100,14 @@ def usable(study: Study, model: str, names: str, per_class: bool = False) -> lis
 
 
 def defaults(study: Study, model: str) -> list[Metric]:
-    found = usable(study, model, DEFAULTS[study.task])
+    found = study.accumulated or usable(study, model, DEFAULTS[study.task])
     return found or [lookup("roc_auc_macro")]
 
 
 def headline(study: Study, models: Iterable[str]) -> Metric:
     """The metric that models are compared on when none is named."""
+    if study.accumulated:
+        return study.accumulated[0]
     if study.task == BINARY:
         scored = all(study.dataset.predictions[model].kind != "labels" for model in models)
         return lookup("roc_auc" if scored else "accuracy")

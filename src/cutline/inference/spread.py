@@ -59,15 +59,10 @@ def _others(second: Influence | None) -> list[Sample]:
 def among_rows(first: Influence, second: Influence | None = None) -> Spread:
     """The spread of one influence, or of its difference from another, if rows were independent."""
 
-    def powers(*rows: BinaryRows) -> list[float]:
-        pulls, weights = _contrast(first, second, rows), rows[0].weights
-        if weights.sampled:
-            pulls = pulls * weights.each()
-        squares = pulls * pulls
-        counted = squares if weights.copies is None else squares * weights.copies
-        return [counted.sum(), inner(counted, pulls), inner(counted, squares)]
+    def powers(*rows: BinaryRows) -> Floats:
+        return rows[0].weights.moments(_contrast(first, second, rows))
 
-    sums = np.sum(first.sample.scan(powers, 2, *_others(second)), axis=0).tolist()
+    sums = first.sample.total(powers, 2, *_others(second)).tolist()
     return Spread(sums[0], sums[1], sums[2], first.sample.size())
 
 
@@ -102,18 +97,14 @@ def delong_variance(
     """DeLong's variance, or Obuchowski's for clusters, and the units in the rarer class."""
     if not sample.clustered:
 
-        def by_class(*rows: BinaryRows) -> list[float]:
+        def by_class(*rows: BinaryRows) -> Floats:
             squares, weights = np.square(_contrast(first, second, rows)), rows[0].weights
             squares = squares if weights.mass is None else squares * weights.squares()
-            return [
-                among_positives := (squares * rows[0].truth).sum(),
-                squares.sum() - among_positives,
-            ]
+            among_positives = (squares * rows[0].truth).sum()
+            return np.array([among_positives, squares.sum() - among_positives])
 
         units = sample.class_sizes()
-        return unbiased(
-            np.sum(first.sample.scan(by_class, 2, *_others(second)), axis=0), units
-        ), min(units)
+        return unbiased(first.sample.total(by_class, 2, *_others(second)), units), min(units)
 
     slots = 2 * sample.clusters() + sample.rows.truth
     size = 2 * (sample.cluster_count())

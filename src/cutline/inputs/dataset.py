@@ -10,17 +10,22 @@ from cutline.arrays import Array, Integers
 from cutline.errors import InputError
 from cutline.inputs import arguments
 from cutline.inputs.arguments import UNNAMED, Named
-from cutline.inputs.classes import check_classes, names_as_classes
+from cutline.inputs.classes import names_as_classes
 from cutline.inputs.columns import Column
 from cutline.inputs.groups import Groups, clusters_of, slices_of
 from cutline.inputs.labels import encode
 from cutline.inputs.predictions import SCALES, Prediction, check_threshold
+from cutline.inputs.request import Request, keyed
 from cutline.inputs.rows import Weights, check_indexes, keep_rows
 from cutline.inputs.settings import check_choice
 from cutline.inputs.sources import files_of, gather, is_path
 from cutline.inputs.targets import Given, Intent, is_wide, target
-from cutline.inputs.tasks import REGRESSION, TASKS
+from cutline.inputs.tasks import REGRESSION
 from cutline.parallel import each_block
+
+
+def _no_more(values: Any) -> Column:
+    raise InputError("Costs for each row need the rows. Give each cell's cost as one number.")
 
 
 class Dataset(NamedTuple):
@@ -33,11 +38,11 @@ class Dataset(NamedTuple):
     slices: Groups | None
     folds: list[str]
     positions: Integers | None  # where the rows were in the input, if some were left out
-    source: str
-    files: tuple[Path, ...]  # what was read, so that no output is written over it
-    remarks: tuple[str, ...]
     notes: tuple[str, ...]
-    more: Callable[[Any], Column]  # a further column of the same rows, by name or from values
+    source: str = ""
+    files: tuple[Path, ...] = ()  # what was read, so that no output is written over it
+    remarks: tuple[str, ...] = ()
+    more: Callable[[Any], Column] = _no_more  # a further column, by name or from values
 
 
 def _owned(values: Array | None) -> Any:
@@ -51,14 +56,8 @@ def _owned(values: Array | None) -> Any:
     return kept
 
 
-def _keyed(key: tuple[Any, ...], given: Any) -> dict[Any, Any]:
-    if isinstance(given, Named):
-        return {(*key, name): values for name, values in given.items()}
-    return {key if len(key) > 1 else key[0]: given}
-
-
 def _found(columns: Mapping[Any, Column], key: tuple[Any, ...], given: Any) -> Given:
-    found = [columns[own] for own in _keyed(key, given)]
+    found = [columns[own] for own in keyed(key, given)]
     return dict(zip(given, found, strict=True)) if isinstance(given, Named) else found[0]
 
 
@@ -117,41 +116,18 @@ def _check_scale(scale: Any) -> Any:
     return scale
 
 
-def build(
-    truth: Any,
-    pred: Any,
-    *,
-    data: Any,
-    task: str | None,
-    positive: Any,
-    classes: Any,
-    threshold: Any,
-    scale: Any,
-    by: Any,
-    design: Mapping[str, Any],
-    drop_missing: bool,
-    reading: Mapping[str, Any],
-) -> Dataset:
-    """`design` holds whichever of weight, count, cluster and fold were given."""
-    if task is not None:
-        check_choice("task", task, TASKS)
-    classes = None if classes is None else check_classes(classes)
-    true_columns = arguments.columns_of(truth, data, reading, "truth")
-    models = arguments.models_of(pred, data, reading)
-    slicers = {("by", name): values for name, values in arguments.slicers_of(by, data).items()}
-    wanted = _keyed(("truth",), true_columns)
-    for name, given in models.items():
-        wanted |= _keyed(("pred", name), given)
-    columns, table = gather({**wanted, **design, **slicers}, data, reading)
-    rows_given = len(next(iter(columns.values())))
-    kept = keep_rows(columns, drop_missing=drop_missing, optional=tuple(slicers))
-
-    true = _found(kept.columns, ("truth",), true_columns)
+def assemble(asked: Request, columns: dict[Any, Column]) -> Dataset:
+    """Apply every rule to the columns that were asked for."""
+    task, positive, classes, threshold, scale, drop_missing, one_model = asked.options
+    kept = keep_rows(columns, drop_missing=drop_missing, optional=asked.slicers)
+    true = _found(kept.columns, ("truth",), asked.truth)
     found = {
         name or UNNAMED: _found(kept.columns, ("pred", name), given)
-        for name, given in models.items()
+        for name, given in asked.models.items()
     }
-    if len(found) > 1 and _one_model_by_class(true, found, task, classes):
+    if one_model is None:
+        one_model = len(found) > 1 and _one_model_by_class(true, found, task, classes)
+    if one_model:
         found = {UNNAMED: found}  # type: ignore[dict-item]
     arguments.check_model_count(len(found))
     thresholds = arguments.by_model(threshold, "threshold", list(found), check_threshold)
@@ -160,33 +136,52 @@ def build(
         true, found, Intent(task, positive, classes, thresholds, scales)
     )
 
-    weights, folds = kept.weights, None
-    if not is_path(data):
-        true_values = _owned(true_values)
-        weights = weights._replace(mass=_owned(weights.mass), copies=_owned(weights.copies))
-        predictions = {
-            name: own._replace(values=_owned(own.values)) for name, own in predictions.items()
-        }
-    if "cluster" in design:
+    weights = kept.weights
+    folds: list[str] = []
+    if "cluster" in columns:
         weights = weights._replace(clusters=clusters_of(kept.columns["cluster"]))
-    if "fold" in design:
-        folds = slices_of([kept.columns["fold"]])
-        weights = weights._replace(folds=folds.codes)
+    if "fold" in columns:
+        codes, folds = slices_of([kept.columns["fold"]])
+        weights = weights._replace(folds=codes)
+    slices = slices_of([kept.columns[key] for key in asked.slicers]) if asked.slicers else None
     return Dataset(
-        task=task,
-        truth=true_values,
-        classes=classes,
+        task,
+        true_values,
+        classes,
+        predictions,
+        ordered,
+        weights,
+        slices,
+        folds,
+        kept.rows,
+        kept.notes,
+    )
+
+
+def settled(asked: Request, data: Dataset) -> Request:
+    """The request, with what had to be inferred now stated."""
+    return asked.having(task=data.task, one_model=len(data.predictions) < len(asked.models))
+
+
+def build(asked: Request, data: Any, reading: Mapping[str, Any]) -> Dataset:
+    """All the rows, in memory."""
+    columns, table = gather(asked.columns, data, reading)
+    rows, found = len(next(iter(columns.values()))), assemble(asked, columns)
+    truth, predictions, weights = found.truth, found.predictions, found.weights
+    if not is_path(data):
+        truth = _owned(truth)
+        if weights.mass is not None:
+            weights = weights._replace(mass=_owned(weights.mass), copies=_owned(weights.copies))
+        predictions = {
+            name: Prediction(_owned(own.values), *own[1:]) for name, own in predictions.items()
+        }
+    indexed = data if isinstance(asked.truth, str) else asked.truth
+    return found._replace(
+        truth=truth,
         predictions=predictions,
-        ordered=ordered,
         weights=weights,
-        slices=slices_of([kept.columns[key] for key in slicers]) if slicers else None,
-        folds=[] if folds is None else folds.names,
-        positions=kept.rows,
         source=table.name,
         files=files_of(data, reading),
         remarks=table.remarks,
-        notes=kept.notes,
-        more=_further_columns(
-            data, reading, data if isinstance(truth, str) else truth, rows_given, kept.rows
-        ),
+        more=_further_columns(data, reading, indexed, rows, found.positions),
     )

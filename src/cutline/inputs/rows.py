@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cutline.arrays import Array, Flags, Floats, Integers
+from cutline.arrays import Array, Flags, Floats, Integers, inner
 from cutline.errors import InputError, quote
 from cutline.inputs.columns import Column, as_numbers
 from cutline.inputs.table import how_many
 from cutline.text import say
 
 _FACTORS = {"weight", "count"}
+NO_ROWS_LEFT = "No rows are left: every row has a missing value or a weight of zero."
 MOST_COUNTED = 2**53  # past this, float64 cannot count one by one
 WEIGHT_RANGE = 1e-40, 1e40  # products of four totals stay finite and above zero
 
@@ -25,9 +26,8 @@ class Weights(NamedTuple):
     sampled: bool = False  # whether sampling weights were given, so totals need not be whole
     clusters: Integers | None = None
     folds: Integers | None = None
-    repeats: Floats | None = (
-        None  # in how many splits a row was tested; its mass is shared among them
-    )
+    repeats: Floats | None = None  # in how many splits a row was tested; they share its mass
+    powers: Floats | None = None  # if its copies' weights differ: their squares, cubes and fourths
 
     def take(self, rows: Integers | slice) -> "Weights":
         if self.mass is None and self.clusters is None and self.folds is None:
@@ -46,6 +46,9 @@ class Weights(NamedTuple):
             return self
         return self._replace(mass=self.mass * self.repeats, repeats=None)
 
+    def times(self, factors: Floats) -> "Weights":
+        return Weights(factors if self.mass is None else factors * self.mass)
+
     def each(self) -> Floats:
         """The sampling weight of each of a row's copies."""
         assert self.mass is not None
@@ -54,7 +57,18 @@ class Weights(NamedTuple):
     def squares(self) -> Floats:
         """The sum of those weights' squares, which is what a variance counts."""
         assert self.mass is not None
+        if self.powers is not None:
+            return self.powers[:, 0]
         return self.mass * self.each() if self.sampled else self.mass
+
+    def moments(self, values: Floats) -> Floats:
+        """The sums, over all copies, of the second, third and fourth powers of weight times value."""
+        if self.powers is not None:
+            return np.einsum("ik,ik->k", self.powers, values[:, None] ** [2, 3, 4])  # type: ignore[no-any-return]
+        values = values * self.each() if self.sampled else values
+        squares = values * values
+        counted = squares if self.copies is None else squares * self.copies
+        return np.array([counted.sum(), inner(counted, values), inner(counted, squares)])
 
 
 UNWEIGHTED = Weights()
@@ -88,25 +102,19 @@ def check_indexes(given: Mapping[str, Any]) -> None:
             )
 
 
-def keep_rows(
-    columns: dict[Any, Column], *, drop_missing: bool | None = None, optional: tuple[Any, ...] = ()
-) -> Kept:
-    """Apply the rules for lengths, weights and missing values to columns that belong together.
-
-    The keys "weight" and "count" are weights. Columns under `optional` keys may lack values.
-    `drop_missing` is None where the caller has no such option to offer.
-    """
+def rows_left(
+    columns: dict[Any, Column], drop_missing: bool | None, optional: tuple[Any, ...]
+) -> tuple[Integers | None, int]:
+    """The rows that count, unless all do, and how many were dropped for a missing value."""
     _check_lengths(*columns.values())
-    factors = columns.keys() & _FACTORS
     deleted: Flags | None = None
-    for key in sorted(factors):
+    for key in sorted(columns.keys() & _FACTORS):
         column = columns[key] = as_numbers(columns[key])
         if not column.extent()[0] > 0:
             zero, missing = column.values == 0, column.missing()
             zero = zero if missing is None else zero & ~missing
             deleted = zero if deleted is None else deleted | zero
 
-    notes: list[str] = []
     dropped: Flags | None = None
     for key, column in columns.items():
         missing = None if key in optional else column.missing()
@@ -117,19 +125,51 @@ def keep_rows(
                 raise missing_refusal(column, missing, can_drop=drop_missing is not None)
             dropped = missing if dropped is None else dropped | missing
     if dropped is not None:
-        notes.append(say("Rows dropped for missing values: {rows:,}.", rows=int(dropped.sum())))
         deleted = dropped if deleted is None else deleted | dropped
+    if deleted is None or not deleted.any():
+        return None, 0
+    return np.flatnonzero(~deleted), 0 if dropped is None else int(dropped.sum())
 
-    rows = None
-    if deleted is not None and deleted.any():
-        rows = np.flatnonzero(~deleted)
+
+def dropped_notes(rows: int) -> list[str]:
+    return [say("Rows dropped for missing values: {rows:,}.", rows=rows)] if rows else []
+
+
+def keep_rows(
+    columns: dict[Any, Column], *, drop_missing: bool | None = None, optional: tuple[Any, ...] = ()
+) -> Kept:
+    """Apply the rules for lengths, weights and missing values to columns that belong together.
+
+    The keys "weight" and "count" are weights. Columns under `optional` keys may lack values.
+    `drop_missing` is None where the caller has no such option to offer.
+    """
+    rows, dropped = rows_left(columns, drop_missing, optional)
+    notes = dropped_notes(dropped)
+    if rows is not None:
         if not len(rows):
-            raise InputError("No rows are left: every row has a missing value or a weight of zero.")
+            raise InputError(NO_ROWS_LEFT)
         columns = {key: column.take(rows) for key, column in columns.items()}
-    if not factors:
+    if _FACTORS.isdisjoint(columns):
         return Kept(columns, UNWEIGHTED, rows, tuple(notes))
     weights = _weights(columns.pop("weight", None), columns.pop("count", None), notes)
     return Kept(columns, weights, rows, tuple(notes))
+
+
+def row_costs(column: Column, truth: Flags, cell: str) -> Floats:
+    """Only the rows of one class can ever land in a cell, so only they need a cost."""
+    column, concerned = as_numbers(column), truth == (cell in ("tp", "fn"))
+    missing = column.missing()
+    if missing is not None and (missing & concerned).any():
+        raise missing_refusal(column, missing & concerned)
+    costs = np.where(concerned, column.values.astype(np.float64), 0.0)
+    if np.isinf(costs).any():
+        raise column.refusal(np.isinf(costs), "that is infinite", "Pass finite costs.")
+    return costs
+
+
+def check_counted(rows: float, name: str) -> None:
+    if rows > MOST_COUNTED:
+        raise InputError(f"{name} adds up to more than 2**53 rows, the most Cutline counts.")
 
 
 def _check_lengths(first: Column, *others: Column) -> None:
@@ -163,10 +203,7 @@ def _weights(weight: Column | None, count: Column | None, notes: list[str]) -> W
                 "that cannot count rows",
                 "A count is a whole number; for sampling weights pass weight= (--weight).",
             )
-        if counts.sum() > MOST_COUNTED:
-            raise InputError(
-                f"{count.name} adds up to more than 2**53 rows, the most Cutline counts."
-            )
+        check_counted(counts.sum(), count.name)
     if weight is None:
         return Weights(counts, counts)
     mass = _factor(weight)

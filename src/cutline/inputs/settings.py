@@ -1,5 +1,7 @@
 """Options that are not data, checked."""
 
+import math
+import re
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -7,6 +9,7 @@ from typing import Any, NamedTuple
 from cutline.errors import InputError, listing, quote, suggestion
 
 LANGUAGES = ("en", "ko")
+_SIZE = re.compile(r"([0-9]*\.?[0-9]+) *([kmgt]?)(i?)b?", re.IGNORECASE)
 MOST_RESAMPLES = 1_000_000
 
 
@@ -28,6 +31,19 @@ def check_whole(name: str, value: Any, least: int, most: int) -> int:
             f"{name} must be a whole number from {least:,} to {most:,}, not {quote(value)}."
         )
     return int(value)
+
+
+def check_memory(memory: Any) -> int:
+    """Bytes, from a number of them or from a size such as "500MB" or "2 GiB"."""
+    given, size = memory, _SIZE.fullmatch(memory.strip()) if isinstance(memory, str) else None
+    if size:
+        power = " kmgt".index(size[2].lower() or " ")
+        memory = float(size[1]) * (1024 if size[3] else 1000) ** power
+    if not isinstance(memory, Real) or not 1000 <= float(memory) < math.inf:
+        raise InputError(
+            f"memory must be a size with a unit, such as 500MB or 2GB, not {quote(given)}."
+        )
+    return int(float(memory))
 
 
 class Settings(NamedTuple):

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,9 @@ ROLES = {
 }
 
 
+_NO_TABLE = Table({})
+
+
 def is_path(data: Any) -> bool:
     return isinstance(data, str | os.PathLike)
 
@@ -41,12 +44,16 @@ def column_names(data: Any, reading: Mapping[str, Any]) -> list[Any]:
         names = getattr(getattr(data, "dtype", None), "names", None)
     if names is None:
         raise InputError(
-            f"data is a {type(data).__name__}. Pass a path, or a pandas, Polars or Arrow table."
+            f"data is a {type(data).__name__}. Pass a path, or a pandas, Polars, Arrow or Spark table."
         )
     return list(names)
 
 
-def _from_frame(data: Any, wanted: Mapping[str, Role]) -> Table:
+def is_spark(data: Any) -> bool:
+    return type(data).__module__.startswith("pyspark.sql")
+
+
+def check_names(data: Any, wanted: Iterable[str]) -> None:
     names = column_names(data, {})
     for name in wanted:
         if name not in names:
@@ -56,6 +63,10 @@ def _from_frame(data: Any, wanted: Mapping[str, Role]) -> Table:
             )
         if names.count(name) > 1:
             raise InputError(f"data has several columns named {quote(name)}. Rename all but one.")
+
+
+def _from_frame(data: Any, wanted: Mapping[str, Role]) -> Table:
+    check_names(data, wanted)
     polars = sys.modules.get("polars")
     if polars and isinstance(data, polars.LazyFrame):
         data = data.select(polars.selectors.by_name(wanted)).collect()
@@ -71,36 +82,53 @@ def read(data: Any, wanted: Mapping[str, Role], reading: Mapping[str, Any], trut
     return files.read_table(data, wanted, files.FileOptions(**reading), truth_column)
 
 
-def gather(
-    arguments: Mapping[Any, Any], data: Any, reading: Mapping[str, Any]
-) -> tuple[dict[Any, Column], Table]:
-    """A column for each argument. A key is a role, or a role and names, as ("pred", "old")."""
-    roles = {key: ROLES[key if isinstance(key, str) else key[0]] for key in arguments}
-    named = {key: value for key, value in arguments.items() if isinstance(value, str)}
-    if reading and not is_path(data):
-        raise InputError(f"{next(iter(reading))} says how to read a file, but data is not a path.")
-    table = Table({})
-    if data is not None:
-        if not named:
-            raise InputError("With data=, pass the names of its columns as truth and pred.")
-        wanted: dict[str, Role] = {}
-        for key, name in named.items():
-            wanted.setdefault(name, roles[key])
-        table = read(data, wanted, reading, arguments.get("truth"))
+def _role(key: Any) -> Role:
+    return ROLES[key if isinstance(key, str) else key[0]]
 
-    given = {}
-    for key, value in arguments.items():
-        if data is not None and key in named:
-            given[key] = f"Column {quote(value)}", table.columns[value]
-        else:
-            given[key] = _argument_name(key), value
+
+def named_roles(arguments: Mapping[Any, Any]) -> dict[str, Role]:
+    """The columns that the arguments name, and how each is to be read."""
+    wanted: dict[str, Role] = {}
+    for key, name in arguments.items():
+        if isinstance(name, str):
+            wanted.setdefault(name, _role(key))
+    if not wanted:
+        raise InputError("With data=, pass the names of its columns as truth and pred.")
+    return wanted
+
+
+def columns_in(table: Table, arguments: Mapping[Any, Any]) -> dict[Any, Column]:
+    """A column for each argument. A key is a role, or a role and names, as ("pred", "old")."""
+    given = {
+        key: (f"Column {quote(value)}", table.columns[value])
+        if table.columns and isinstance(value, str)
+        else (_argument_name(key), value)
+        for key, value in arguments.items()
+    }
     check_indexes(dict(given.values()))
     columns = {}
     for key, (name, values) in given.items():
-        is_label = roles[key] is Role.LABEL
-        columns[key] = to_column(values, name, wide=roles[key] is Role.EITHER, any_types=is_label)
+        role = _role(key)
+        columns[key] = to_column(
+            values, name, wide=role is Role.EITHER, any_types=role is Role.LABEL
+        )
         columns[key].place = table.place
-    return columns, table
+    return columns
+
+
+def check_reading(data: Any, reading: Mapping[str, Any]) -> None:
+    if reading and not is_path(data):
+        raise InputError(f"{next(iter(reading))} says how to read a file, but data is not a path.")
+
+
+def gather(
+    arguments: Mapping[Any, Any], data: Any, reading: Mapping[str, Any]
+) -> tuple[dict[Any, Column], Table]:
+    check_reading(data, reading)
+    table = _NO_TABLE
+    if data is not None:
+        table = read(data, named_roles(arguments), reading, arguments.get("truth"))
+    return columns_in(table, arguments), table
 
 
 def _argument_name(key: Any) -> str:

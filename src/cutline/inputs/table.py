@@ -17,13 +17,14 @@ def row_number(row: int) -> str:
     return f"row {row}"
 
 
-class AmongSome(NamedTuple):
+class AmongSome:
     """Points at a row among only some of the input's rows, so a count of faults may be short."""
 
-    place: Callable[[int], str]
+    def __init__(self, place: Callable[[int], str]) -> None:
+        self._place = place
 
     def __call__(self, row: int) -> str:
-        return self.place(row)
+        return self._place(row)
 
 
 def how_many(found: int, place: Callable[[int], str]) -> str:

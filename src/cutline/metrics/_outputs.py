@@ -175,7 +175,7 @@ def tweedie(name: str, y_true: Any, y_pred: Any, sample_weight: Any, power: floa
 def _spread(sample: Sample) -> float:
     """The truth's standard deviation, which is the RMSE of predicting its mean."""
     mean = np.broadcast_to(sample.mean(regression.truth), sample.length)
-    return sample.holding(mean).value(lookup("rmse"))
+    return sample.holding(lambda _: mean).value(lookup("rmse"))
 
 
 def _forced(metric: Metric, sample: Sample) -> float:

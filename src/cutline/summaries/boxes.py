@@ -1,6 +1,8 @@
 """The numbers behind a box plot."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from cutline.arrays import Floats
 from cutline.inputs.rows import UNWEIGHTED, Weights
 from cutline.summaries.terms import sorted_quantile
 
-_QUARTERS = (0.25, 0.5, 0.75)
+QUARTERS = np.array([0.25, 0.5, 0.75])
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,33 @@ class BoxStats:
     n_outliers: int  # counting a row as often as it stands for
 
 
-def _quartiles(values: Floats, weights: Weights) -> list[float]:
+class Tails(NamedTuple):
+    """How some rows lie about the fences."""
+
+    rows: float
+    inside: float
+    least: float  # of those inside
+    greatest: float
+    outliers: Floats
+
+
+def tails(values: Floats, weights: Weights, lower: float, upper: float) -> Tails:
+    beyond, distinct = (values < lower) | (values > upper), weights.distinct()
+    inside = values[~beyond]
+    return Tails(
+        len(values) if distinct is None else distinct.sum(),
+        len(inside) if distinct is None else distinct[~beyond].sum(),
+        inside.min(initial=np.inf),
+        inside.max(initial=-np.inf),
+        np.sort(values[beyond]),
+    )
+
+
+def quartiles(values: Floats, running: Floats | None, stepped: bool) -> list[float]:
     """Linear between neighbouring values, as NumPy and R do by default; stepped under sampling weights."""
-    if weights.mass is not None and weights.sampled and np.ptp(weights.each()) > 0:
-        return [float(sorted_quantile(values, weights.mass.cumsum(), share)) for share in _QUARTERS]
-    running = None if weights.copies is None else weights.copies.cumsum()
-    places = ((len(values) if running is None else running[-1]) - 1) * np.array(_QUARTERS)
+    if stepped and running is not None:
+        return [float(sorted_quantile(values, running, share)) for share in QUARTERS]
+    places = ((len(values) if running is None else running[-1]) - 1) * QUARTERS
     below, above = (
         values[whole.astype(np.intp) if running is None else running.searchsorted(whole, "right")]
         for whole in (np.floor(places), np.ceil(places))
@@ -41,33 +64,34 @@ def _quartiles(values: Floats, weights: Weights) -> list[float]:
     return np.where(below == above, below, below * (1 - places % 1) + above * (places % 1)).tolist()  # type: ignore[no-any-return]
 
 
-@np.errstate(invalid="ignore", over="ignore")
-def box(values: Floats, weights: Weights = UNWEIGHTED, fence: float = 1.5) -> BoxStats:
-    if weights.mass is None:
-        values = np.sort(values)
-    else:
-        order = values.argsort()
-        values, weights = values[order], weights.take(order)
-    q1, median, q3 = _quartiles(values, weights)
+def box_around(
+    quarters: list[float], fence: float, tails_of: Callable[[float, float], list[Tails]]
+) -> BoxStats:
+    q1, median, q3 = quarters
     iqr = q3 - q1 if q3 != q1 else 0.0
     lower, upper = q1 - fence * iqr, q3 + fence * iqr
-    first, stop = values.searchsorted(np.fmax(lower, -np.inf)), values.searchsorted(upper, "right")
-    distinct = weights.distinct()
-    rows, inside = (
-        (len(values), int(stop - first))
-        if distinct is None
-        else (round(distinct.sum()), round(distinct[first:stop].sum()))
-    )
-    whiskers = min(float(values[first]), q1), max(float(values[stop - 1]), q3)
+    rows, inside, least, greatest, outliers = zip(*tails_of(lower, upper), strict=True)
     return BoxStats(
-        rows,
+        round(sum(rows)),
         q1,
         median,
         q3,
         iqr,
         lower,
         upper,
-        *whiskers,
-        [*values[:first].tolist(), *values[stop:].tolist()],
-        rows - inside,
+        float(min(*least, q1)),
+        float(max(*greatest, q3)),
+        np.sort(np.concatenate(outliers)).tolist(),
+        round(sum(rows)) - round(sum(inside)),
     )
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def box(values: Floats, weights: Weights = UNWEIGHTED, fence: float = 1.5) -> BoxStats:
+    stepped = weights.sampled and bool(np.ptp(weights.each()) > 0)
+    if (steps := weights.mass if stepped else weights.copies) is None:
+        quarters = quartiles(np.sort(values), None, stepped)
+    else:
+        order = values.argsort()
+        quarters = quartiles(values[order], steps[order].cumsum(), stepped)
+    return box_around(quarters, fence, lambda *fences: [tails(values, weights, *fences)])

@@ -53,9 +53,9 @@ class Response:
     def squares(self, squared: Ranking) -> Values:
         """The sum of squared influences in each class. `squared` ranks the squared weights."""
 
-        def of_block(index: int) -> list[float]:
-            s = self._ranking.steps(index)
-            weights = s if squared is self._ranking else squared.steps(index)
+        def of_block(index: int, own: Ranking, other: Ranking | None = None) -> list[float]:
+            s, squared = own.steps(index), other or own
+            weights = s if other is None else other.steps(index)
             positive, negative, tie = self._at(index, s)
             gaps = np.append(weights.fp_above, squared.above[index + 1][1])
             gaps[0] -= squared.above[index][1]
@@ -67,13 +67,14 @@ class Response:
                 )
             return [weights.over_positives(positive * positive), among_negatives]
 
-        return np.sum(self._ranking.each_block(of_block), axis=0)
+        others = [] if squared is self._ranking else [squared]
+        return np.sum(self._ranking.each_block(of_block, *others), axis=0)
 
-    def of_rows(self, index: int) -> Values:
+    def of_rows(self, index: int, own: Ranking) -> Values:
         """The influence of each row of a block, in the block's order."""
-        block = self._ranking.blocks[index]
+        block = own.blocks[index]
         assert isinstance(block, RowBlock)
-        positive, negative, tie = self._at(index, self._ranking.steps(index, every_score=True))
+        positive, negative, tie = self._at(index, own.steps(index, every_score=True))
         tied = negative[:-1] - tie
         if block.ends is not None:
             sizes = rises(block.ends, -1)

@@ -155,12 +155,19 @@ class Tally(NamedTuple):
         return Tally(self.thresholds[::-1], Counts(*(cell[::-1] for cell in self.counts)))
 
 
+def as_thresholds(scores: Array) -> Array:
+    """In float64, unless that would round a large whole number."""
+    exact = scores.dtype.kind == "f" or max(int(scores.max()), -int(scores.min())) <= 2**53
+    return scores.astype(np.float64, copy=False) if exact else scores
+
+
 class Ranking:
     """What ranking formulas read: class totals, and sums or maxima of a term over the steps."""
 
     def __init__(self, blocks: Sequence[Block], threads: bool = True) -> None:
-        self.blocks, self._threads = blocks, threads
-        self.above = [above := (0.0, 0.0)]
+        self.blocks: Any = blocks
+        self._threads, self._held = threads, range(len(blocks))
+        self.above: Any = [above := (0.0, 0.0)]
         for block in blocks:
             self.above.append(above := (above[0] + block.totals[0], above[1] + block.totals[1]))
         self.positives, self.negatives = np.float64(above[0]), np.float64(above[1])
@@ -174,80 +181,100 @@ class Ranking:
                 tp += above[0]
                 fp += above[1]
             return Steps(gained, tp, fp, fp, self.positives, self.negatives)
-        tp, fp = block.running()
-        return steps_of(tp + above[0], fp + above[1], above, self.positives, self.negatives)
+        return steps_of(*self.running(index), above, self.positives, self.negatives)
 
-    def each_block(self, work: Callable[[int], Result]) -> list[Result]:
-        indexes = range(len(self.blocks))
-        return each(work, indexes) if self._threads else list(map(work, indexes))
+    def running(self, index: int) -> tuple[Floats, Floats]:
+        """All the positives and negatives at or above each distinct score of a block."""
+        (tp, fp), above = self.blocks[index].running(), self.above[index]
+        return tp + above[0], fp + above[1]
+
+    def each_block(self, work: Callable[..., Result], *others: Any) -> list[Result]:
+        """`work(index, ranking, *others)`, where the rankings are sure to hold that block.
+
+        The others rank the same rows under other weights.
+        """
+        if not self._threads:
+            return [work(index, self, *others) for index in self._held]
+        return each(lambda index: work(index, self, *others), self._held)
 
     def scan(self, work: Callable[[Steps], Result]) -> list[Result]:
-        return self.each_block(lambda index: work(self.steps(index)))
+        return self.each_block(lambda index, own: work(own.steps(index)))
 
     def sum(self, term: Callable[..., Floats], *arguments: float) -> Values:
         """The term's total over the positives."""
+
+        def of_block(index: int, own: Ranking) -> Values:
+            steps = own.steps(index)
+            return steps.over_positives(term(steps, *arguments))
+
         key = (term, *arguments)
         if key not in self._known:
-            self._known[key] = sum(
-                self.scan(lambda steps: steps.over_positives(term(steps, *arguments)))
-            )
+            self._known[key] = sum(self.each_block(of_block))
         return self._known[key]
 
     def max(self, term: Callable[[Steps], Floats]) -> Values:
         return np.max(self.scan(lambda steps: term(steps).max(-1, initial=0.0)), axis=0)
 
-    def _finish(self, thresholds: Array, tp: Floats, fp: Floats) -> Tally:
-        return Tally(thresholds, Counts(tp, fp, self.positives - tp, self.negatives - fp))
+    def counts(self, tp: Values, fp: Values) -> Counts:
+        return Counts(tp, fp, self.positives - tp, self.negatives - fp)
 
     def at(self, thresholds: Floats) -> Tally:
         """The counts at any thresholds, without a table of every score."""
 
-        def of_block(index: int) -> Floats:
-            block = self.blocks[index]
-            scores = block.scores()[::-1]
-            flagged = len(scores) - scores.astype(np.float64, copy=False).searchsorted(thresholds)
-            return np.array(
-                [np.where(flagged > 0, side[flagged - 1], 0.0) for side in block.running()]
-            )
+        def of_block(index: int, own: Ranking) -> tuple[float, Array, Floats]:
+            scores = own.blocks[index].scores()[::-1].astype(np.float64, copy=False)
+            inside = np.flatnonzero((scores[0] < thresholds) & (thresholds <= scores[-1]))
+            last = len(scores) - 1 - scores.searchsorted(thresholds[inside])
+            sides = own.blocks[index].running() if len(inside) else (last, last)
+            return scores[0], inside, np.transpose([side[last] for side in sides])
 
-        tp, fp = sum(self.each_block(of_block), np.zeros((2, 1)))
-        return self._finish(thresholds, tp, fp)
+        found = self.each_block(of_block)
+        lowest = np.array([own[0] for own in found])
+        totals = np.array(self.above)[np.searchsorted(-lowest, -thresholds, "right")]
+        for _, inside, within in found:
+            totals[inside] += within
+        return Tally(thresholds, self.counts(*totals.T.copy()))
 
     def outline(self, points: int) -> Tally:
         """About this many of the tally's entries: even steps through each class, finer at the ends."""
         ends = np.geomspace(1e-7, 0.05, points // 12)
         shares = np.concatenate([np.linspace(0, 1, points // 4), ends, 1 - ends])
+        blocks = len(self.above) - 1
 
-        def of_block(index: int) -> Floats:
-            block = self.blocks[index]
-            sides = [
-                running + above
-                for running, above in zip(block.running(), self.above[index], strict=True)
-            ]
-            scores, kept = (
-                block.scores(),
-                [np.array([0, len(sides[0]) - 1])[[index == 0, index == len(self.blocks) - 1]]],
-            )
-            for side, start, total in zip(sides, self.above[index], self.above[-1], strict=True):
+        def of_block(index: int, own: Ranking) -> Floats:
+            sides, scores = own.running(index), own.blocks[index].scores()
+            kept = [np.array([0, len(scores) - 1])[[index == 0, index == blocks - 1]]]
+            for side, start, total in zip(sides, own.above[index], own.above[-1], strict=True):
                 marks = shares * total
                 places = side.searchsorted(marks[(marks > start) & (marks <= side[-1])])
                 # Before a long jump, the curve needs the corner that it jumps from.
                 jumps = places[(places > 0) & (side[places] - side[places - 1] > total / points)]
                 kept += [places, jumps - 1]
-            few = len(scores) <= points // len(self.blocks)
+            few = len(scores) <= points // blocks
             chosen = np.arange(len(scores)) if few else np.unique(np.concatenate(kept))
             return np.array([scores[chosen], sides[0][chosen], sides[1][chosen]], np.float64)
 
-        return self._finish(*np.concatenate(self.each_block(of_block), axis=1)[:, ::-1])
+        thresholds, tp, fp = np.concatenate(self.each_block(of_block), axis=1)[:, ::-1]
+        return Tally(thresholds, self.counts(tp, fp))
+
+    def excerpt(self, marks: Floats) -> tuple[Floats, Floats]:
+        """The positives' scores and running total: the last, and those around each of the marks."""
+
+        def of_block(index: int, own: Ranking) -> Floats:
+            tp = own.running(index)[0]
+            held = np.flatnonzero(rises(own.blocks[index].running()[0]))
+            near = tp[held].searchsorted([*marks, np.inf])[:, None] + np.arange(-2, 3)
+            chosen = held[np.unique(near.clip(0, len(held) - 1))] if len(held) else held
+            return np.array([own.blocks[index].scores()[chosen], tp[chosen]])
+
+        scores, running = np.concatenate(self.each_block(of_block), axis=1)
+        return scores, running
 
     def tally(self) -> Tally:
         scores = each(lambda block: block.scores(), self.blocks)
         edges = list(accumulate(map(len, scores), initial=0))
-        exact_as_float = (
-            scores[0].dtype.kind == "f" or max(int(scores[0][0]), -int(scores[-1][-1])) <= 2**53
-        )
-        thresholds = np.empty(edges[-1], np.float64 if exact_as_float else scores[0].dtype)
-        counts = Counts(*np.empty((4, edges[-1])))
+        kind = as_thresholds(np.append(scores[0][:1], scores[-1][-1:])).dtype
+        thresholds, counts = np.empty(edges[-1], kind), Counts(*np.empty((4, edges[-1])))
 
         def fill(index: int) -> None:
             span = slice(edges[-1] - edges[index + 1], edges[-1] - edges[index])
@@ -263,6 +290,17 @@ class Ranking:
 
         each(fill, range(len(scores)))
         return Tally(thresholds, counts)
+
+    def by_row(self, values_of_block: Callable[[int, "Ranking"], Floats]) -> Any:
+        """Values that are worked out in the order of each `RowBlock`, in the order of the rows."""
+        blocks = self.each_block(lambda index, own: own.blocks[index])
+        values = np.empty(sum(len(block.rows) for block in blocks))
+
+        def scatter(index: int, own: Ranking) -> None:
+            values[own.blocks[index].rows] = values_of_block(index, own)
+
+        self.each_block(scatter)
+        return values
 
 
 def rank_keys(runs: list[Run]) -> Ranking:

@@ -215,7 +215,9 @@ def verdict(study: Study, found: Sequence[Estimate], chosen: bool) -> list[Line]
     values = [e.value for e in found if e.slice is None and e.metric == metric.name]
     comparable = len(values) == len(study.models) > 1 and all(map(math.isfinite, values))
     return (
-        [leader_line(leader_against_rest(study, metric))] if comparable and metric.direction else []
+        [leader_line(leader_against_rest(study, metric))]
+        if comparable and metric.direction and study.has_intervals
+        else []
     )
 
 
@@ -239,7 +241,7 @@ def overview(
         *breakdowns.standings(study, found[0].metric if chosen else None, digits),
         models_grid(found, digits),
         *notes_on(found),
-        *breakdowns.of_errors(study, digits),
+        *(breakdowns.of_errors(study, digits) if study.has_intervals else []),
         *slice_grids(study, names, digits, interval, resamples),
-        *[Line(footnote, "quiet")] * (interval is not None),
+        *[Line(footnote, "quiet")] * (interval is not None and study.has_intervals),
     ]

@@ -1,0 +1,137 @@
+"""Columns that come in batches, and the few rows that let each batch be read as the whole would be.
+
+The rules look at which values a column holds. Those rows show every label, slice and extreme, so
+with them set before it, any batch gets the same classes, scales and codes.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from cutline.arrays import Array, Flags, Integers, code_type
+from cutline.errors import InputError
+from cutline.inputs.classes import MOST_CLASSES
+from cutline.inputs.columns import Column
+from cutline.inputs.groups import slices_of
+from cutline.inputs.labels import encode_numbers
+from cutline.inputs.table import row_number
+
+Columns: TypeAlias = dict[Any, Column]
+
+SAMPLED_ROWS = 1 << 14  # settle what depends on how common values are, such as a stray label
+_FEW_VALUES = 20
+
+
+class Packed(NamedTuple):
+    """A column as a tuple, which a store can hold."""
+
+    name: str
+    values: Array
+    levels: list[Any] | None
+    absent: Flags | None
+    place: Callable[[int], str]
+
+
+def packed(columns: Columns) -> dict[Any, Packed]:
+    found = {}
+    for key, column in columns.items():
+        values = column.values
+        if len(column.levels or ()) > MOST_CLASSES:
+            raise InputError(
+                f"{column.name} holds over {MOST_CLASSES:,} different texts, the most classes or"
+                " slices there can be. Check that it is not an id, nor numbers kept as text."
+            )
+        if values.dtype.kind == "i" and max(map(abs, column.extent())) < 128:
+            values = values.astype(np.int8)
+        found[key] = Packed(column.name, values, column.levels, column.missing(), column.place)
+    return found
+
+
+def unpacked(columns: Mapping[Any, Packed]) -> Columns:
+    return {key: Column(*own) for key, own in columns.items()}
+
+
+def taken(columns: Columns, rows: Integers) -> Columns:
+    """Copies of these rows, which keep nothing of the rest alive."""
+    found = {key: column.take(rows) for key, column in columns.items()}
+    for column in found.values():
+        column.place = row_number
+    return found
+
+
+def _as_levels(column: Column, missing: Flags) -> tuple[Integers, list[Any]]:
+    """Beside text, a number is a label too."""
+    if column.levels is not None:
+        return column.values, column.levels
+    codes = np.zeros(len(column), np.intp)
+    if missing.all():
+        return codes, []
+    codes[~missing], numbers = encode_numbers(column.values[~missing])
+    return codes, list(map(str, numbers))
+
+
+def check_widths(*alike: Sequence[Column]) -> None:
+    for pieces in alike:
+        if len({piece.values.shape[1:] for piece in pieces}) > 1:
+            raise InputError(
+                f"{pieces[0].name} has more values in some rows than in others. Make them alike."
+            )
+
+
+def _end_to_end(pieces: Sequence[Column], place: Callable[[int], str]) -> Column:
+    name, gaps = pieces[0].name, [piece.missing() if len(piece) else None for piece in pieces]
+    check_widths(pieces)
+    missing = [
+        np.broadcast_to(False, len(piece)) if gap is None else gap
+        for piece, gap in zip(pieces, gaps, strict=True)
+    ]
+    absent = np.concatenate(missing) if any(gap is not None for gap in gaps) else None
+    if all(piece.levels is None for piece in pieces):
+        return Column(name, np.concatenate([piece.values for piece in pieces]), None, absent, place)
+    coded = list(map(_as_levels, pieces, missing))
+    levels = list(dict.fromkeys(level for _, own in coded for level in own))
+    code_of, kind = {level: code for code, level in enumerate(levels)}, code_type(len(levels))
+    values = [
+        np.array([*map(code_of.get, own), 0], kind).take(codes, mode="clip") for codes, own in coded
+    ]
+    return Column(name, np.concatenate(values), levels, absent, place)
+
+
+def joined(batches: Sequence[Columns], place: Callable[[int], str] = row_number) -> Columns:
+    return {key: _end_to_end([batch[key] for batch in batches], place) for key in batches[0]}
+
+
+def _one_of_each(values: Array) -> Integers:
+    """A row for each distinct value, or for more of them than there can be classes."""
+    for part in (values[:1024], values[: 4 * MOST_CLASSES], values):
+        distinct, rows = np.unique(part, return_index=True)
+        if len(rows) > MOST_CLASSES or len(part) == len(values):
+            break
+        if values.dtype.kind != "f" and int(values.max()) - int(values.min()) < len(distinct):
+            break
+    return rows[: MOST_CLASSES + 1]
+
+
+def _first_fraction(values: Array) -> list[int]:
+    for part in (values[:1024], values) if values.dtype.kind == "f" else ():
+        if (fractional := part != np.floor(part)).any():
+            return [int(fractional.argmax())]
+    return []
+
+
+def telling_rows(columns: Columns, slicers: Sequence[Any]) -> Integers:
+    """Rows that show all that the rules look for. Fractions lead, as only the first rows are asked."""
+    fractions: list[int] = []
+    rest = [slices_of([columns[key] for key in slicers]).codes] if slicers else []
+    rest = list(map(_one_of_each, rest))
+    for key, column in columns.items():
+        if key in slicers:
+            continue
+        values = column.values
+        rest.append(np.array([values.argmin(), values.argmax()]) // values[0].size)
+        if values.ndim == 1 and key not in ("weight", "count"):
+            fractions += (own := _first_fraction(values))
+            if not own or len(np.unique(values[:1024])) <= _FEW_VALUES:
+                rest.append(_one_of_each(values))
+    return np.concatenate([np.array(fractions, np.intp), np.unique(np.concatenate(rest))])

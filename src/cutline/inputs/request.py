@@ -1,0 +1,64 @@
+"""What was asked for: which columns play which part, and what is said about them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from cutline.inputs import arguments
+from cutline.inputs.arguments import Named
+from cutline.inputs.classes import check_classes
+from cutline.inputs.settings import check_choice
+from cutline.inputs.tasks import TASKS
+
+
+def keyed(key: tuple[Any, ...], given: Any) -> dict[Any, Any]:
+    if isinstance(given, Named):
+        return {(*key, name): values for name, values in given.items()}
+    return {key if len(key) > 1 else key[0]: given}
+
+
+class Options(NamedTuple):
+    task: str | None = None
+    positive: Any = None
+    classes: Any = None
+    threshold: Any = None
+    scale: Any = None
+    drop_missing: bool = False
+    one_model: bool | None = None  # whether the models are one model's classes, once that is known
+
+    def checked(self) -> "Options":
+        if self.task is not None:
+            check_choice("task", self.task, TASKS)
+        return self if self.classes is None else self._replace(classes=check_classes(self.classes))
+
+
+class Request(NamedTuple):
+    truth: Any
+    models: dict[Any, Any]
+    slicers: tuple[Any, ...]  # the keys of the columns to slice by
+    columns: dict[Any, Any]  # by key, the name or the values of every column
+    options: Options
+
+    def having(self, **options: Any) -> "Request":
+        return self._replace(options=self.options._replace(**options))
+
+
+def request(
+    truth: Any,
+    pred: Any,
+    by: Any,
+    design: Mapping[str, Any],
+    options: Options,
+    data: Any,
+    reading: Mapping[str, Any],
+) -> Request:
+    """`design` holds the weight, count, cluster and fold, or None for each."""
+    true_columns = arguments.columns_of(truth, data, reading, "truth")
+    models = arguments.models_of(pred, data, reading)
+    slicers = {("by", name): values for name, values in arguments.slicers_of(by, data).items()}
+    columns = keyed(("truth",), true_columns)
+    for name, given in models.items():
+        columns |= keyed(("pred", name), given)
+    for key, given in design.items():
+        if given is not None:
+            columns[key] = given
+    return Request(true_columns, models, tuple(slicers), columns | slicers, options)

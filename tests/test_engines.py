@@ -1,0 +1,313 @@
+"""Every engine gives the answers that memory does."""
+
+import os
+import pickle
+import shutil
+import sys
+from functools import cache
+
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import cutline
+from cutline import InputError
+
+ROWS = 900
+ENGINES = ["batches", "disk", pytest.param("spark", marks=pytest.mark.xdist_group("spark"))]
+STORES = ENGINES[1:]
+
+
+@cache
+def rows():
+    rng = np.random.default_rng(0)
+    y, kind = rng.random(ROWS) < 0.3, rng.integers(0, 3, ROWS)
+    logits = rng.normal(size=ROWS) + 2 * y - 1
+    leaning = np.exp(rng.normal(size=(ROWS, 3)) + 1.5 * np.eye(3)[kind])
+    chances, names = leaning / leaning.sum(axis=1, keepdims=True), np.array(["cat", "dog", "fox"])
+    value = rng.lognormal(2, 0.5, ROWS)
+    return pl.DataFrame(
+        {
+            "y": y.astype(int),
+            "logit": logits,
+            "new": 1 / (1 + np.exp(-logits)),
+            "old": (1 / (1 + np.exp(-logits - rng.normal(size=ROWS)))).round(2).clip(0.01, 0.99),
+            "animal": names[kind],
+            "guess": names[np.where(rng.random(ROWS) < 0.3, rng.integers(0, 3, ROWS), kind)],
+            **{f"p_{name}": chances[:, code] for code, name in enumerate(names)},
+            "value": value,
+            "near": value + rng.standard_t(3, ROWS),
+            "far": value + 2 * rng.normal(size=ROWS),
+            "w": rng.uniform(0.2, 3, ROWS) * (rng.random(ROWS) > 0.02),
+            "n": rng.integers(1, 4, ROWS),
+            "amount": rng.lognormal(1, 1, ROWS),
+            "region": pl.Series(rng.choice(["north", "south"], ROWS)).scatter([5, 400, 401], None),
+        }
+    ).sort("y")  # so that whole chunks hold one class
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    pytest.importorskip("pyspark")
+    if not shutil.which("java"):
+        pytest.skip("Spark needs Java")
+    from pyspark.sql import SparkSession
+
+    os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
+    scratch = tmp_path_factory.mktemp("spark")
+    settings = {
+        "spark.master": "local-cluster[2,1,1024]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.local.dir": str(scratch),
+        "spark.sql.warehouse.dir": str(scratch / "warehouse"),
+        "spark.scheduler.minRegisteredResourcesRatio": "1",
+        "spark.cores.max": "2",
+    }
+    session = SparkSession.builder.config(map=settings).getOrCreate()
+    yield session
+    session.stop()
+
+
+def in_batches(frame, truth, pred, **options):
+    """Uneven batches, dealt to two accumulators, of which one crosses a process boundary."""
+
+    def values(batch, name):
+        if isinstance(name, str) and "*" in name:
+            return batch.select(pl.col(f"^{name[:-1]}.*$").name.replace(name[:-1], ""))
+        return batch[name]
+
+    by_row = {key: options.pop(key) for key in ("weight", "count", "by") if key in options}
+    models = {name.strip("_*"): name for name in ([pred] if isinstance(pred, str) else pred)}
+    first, second = (cutline.Accumulator(**options) for _ in range(2))
+    edges = [0, 1, 2, len(frame) // 3, len(frame) // 2, len(frame)]
+    for index in (3, 0, 4, 2, 1):
+        batch = frame[edges[index] : edges[index + 1]]
+        (first, second)[index % 2].update(
+            values(batch, truth),
+            {model: values(batch, name) for model, name in models.items()},
+            **{key: batch[name] for key, name in by_row.items()},
+        )
+    return first.merge(pickle.loads(pickle.dumps(second))).result()
+
+
+@pytest.fixture
+def evaluate(engine, request, tmp_path):
+    def on_engine(frame, truth, pred, **options):
+        if engine == "batches":
+            return in_batches(frame, truth, pred, **options)
+        frame.write_parquet(path := tmp_path / "rows.parquet")
+        if engine == "disk":
+            memory = max(len(frame) * 40, 1000)
+            found = cutline.evaluate(truth, pred, data=path, memory=memory, **options)
+        else:
+            data = request.getfixturevalue("spark").read.parquet(str(path))
+            found = cutline.evaluate(truth, pred, data=data, **options)
+        assert found._study.whole().store.count > 1
+        return found
+
+    return on_engine
+
+
+@pytest.fixture
+def both(evaluate):
+    def pair(truth, pred, frame=None, **options):
+        frame = rows() if frame is None else frame
+        expected = cutline.evaluate(truth, pred, data=frame, **options)
+        return evaluate(frame, truth, pred, **options), expected
+
+    return pair
+
+
+def agree(pair, *questions):
+    for ask in questions:
+        found, expected = (pl.DataFrame(ask(own)) for own in pair)
+        assert_frame_equal(found, expected, rel_tol=1e-7, abs_tol=1e-11)
+
+
+DESIGNS = {"plain": {}, "weighted": {"weight": "w", "count": "n"}}
+each_design = pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
+each_engine = pytest.mark.parametrize("engine", ENGINES)
+
+
+@each_engine
+@each_design
+def test_binary_metrics_and_comparisons(both, design):
+    agree(
+        both("y", ["old", "new"], **design),
+        lambda ev: ev.metrics(model="new"),
+        lambda ev: ev.metrics(["ks", "partial_auc_0.2", "ece", "calibration_slope"], model="old"),
+        lambda ev: ev.compare(["roc_auc", "average_precision", "accuracy", "log_loss"]),
+        lambda ev: ev.confusion(),
+    )
+
+
+@each_engine
+@each_design
+def test_tables_of_thresholds_and_calibration(both, design):
+    agree(
+        both("y", "new", **design),
+        lambda ev: ev.thresholds(),
+        lambda ev: ev.thresholds(np.linspace(-0.1, 1.1, 25)),
+        lambda ev: ev.curve("roc", band=True),
+        lambda ev: ev.calibration(),
+        lambda ev: ev.brier_decomposition(),
+        lambda ev: ev.net_benefit(),
+        lambda ev: ev.scores_by_class(),
+    )
+
+
+@each_engine
+@each_design
+def test_threshold_choice(both, design):
+    agree(
+        both("y", "logit", scale="logit", **design),
+        lambda ev: ev.choose_threshold("f1").table(),
+        lambda ev: ev.choose_threshold(require="precision>=0.8").table(),
+        lambda ev: ev.choose_threshold("recall", require=["f1>=0.6", "fall_out<=0.2"]).table(),
+        lambda ev: ev.choose_threshold(require="precision>=0.995").table(),
+    )
+
+
+@pytest.mark.parametrize("engine", STORES)
+def test_costs_by_row(both):
+    pair = both("y", "new", weight="w", by="region")
+    cost = {"fp": 1, "fn": "amount"}
+    agree(pair, lambda ev: ev.choose_threshold(cost=cost, slice="south").table())
+
+
+@each_engine
+def test_slices_and_the_gate(both):
+    found, expected = pair = both("y", ["old", "new"], by="region")
+    agree(
+        pair,
+        lambda ev: ev.metrics(["roc_auc", "f1"], model="old"),
+        lambda ev: ev.gate("old", "new", margin=0.01).table(),
+    )
+    assert found.slices == expected.slices == ["north", "south", "(missing)"]
+
+
+@each_engine
+@each_design
+def test_multiclass(both, design):
+    agree(
+        both("animal", ["p_*", "guess"], **design),
+        lambda ev: ev.metrics(),
+        lambda ev: ev.metrics(["roc_auc_ovo", "roc_auc_micro", "top_2"], model="p"),
+        lambda ev: ev.per_class(model="guess"),
+        lambda ev: ev.compare(["accuracy", "f1_macro"]),
+        lambda ev: ev.most_confused(),
+    )
+
+
+@each_engine
+@each_design
+def test_regression(both, design):
+    agree(
+        both("value", ["near", "far"], **design),
+        lambda ev: ev.metrics(model="near"),
+        lambda ev: ev.metrics(["max_error", "d2_pinball_0.9", "concordance"], model="far"),
+        lambda ev: ev.compare(["rmse", "r2"]),
+        lambda ev: ev.residuals(model="near"),
+    )
+
+
+@pytest.mark.parametrize("engine", ENGINES[:2])
+def test_multilabel(both):
+    frame = rows().with_columns(
+        (pl.col("animal") == name).alias(f"is_{name}") for name in ("cat", "dog", "fox")
+    )
+    agree(both("is_*", "p_*", frame), lambda ev: ev.metrics(), lambda ev: ev.per_class())
+
+
+SHAPES = {
+    "one tie": lambda rng: np.full(ROWS, 0.25),
+    "one huge tie": lambda rng: np.where(rng.random(ROWS) < 0.7, 0.0, rng.normal(size=ROWS)),
+    "sorted": lambda rng: np.arange(ROWS) / 7,
+    "skewed": lambda rng: np.exp(rng.normal(size=ROWS) * 100) * rng.choice([-1, 1], ROWS),
+    "infinite": lambda rng: rng.choice([-np.inf, -0.0, 0.0, 0.5, np.inf], ROWS),
+    "float32": lambda rng: rng.random(ROWS, np.float32),
+    "large integers": lambda rng: rng.integers(0, 500, ROWS) + 2**60,
+}
+
+
+@each_engine
+@pytest.mark.parametrize("shape", SHAPES)
+def test_any_scores_rank_exactly(both, shape):
+    frame = rows().with_columns(odd=SHAPES[shape](np.random.default_rng(1)))
+    agree(
+        both("y", ["odd", "new"], frame, task="binary"),
+        lambda ev: ev.metrics("roc_auc", model="odd"),
+        lambda ev: ev.compare(),
+        lambda ev: ev.thresholds(model="odd"),
+    )
+
+
+@each_engine
+def test_missing_rows_are_dropped_and_counted(both):
+    frame = rows().with_columns(pl.when(pl.int_range(ROWS) >= 500).then("new"))
+    found, expected = pair = both("y", "new", frame, drop_missing=True)
+    agree(pair, lambda ev: ev.metrics("roc_auc"))
+    assert found.notes == expected.notes == ["Rows dropped for missing values: 500."]
+
+
+@each_engine
+@pytest.mark.parametrize(
+    ("column", "value", "words"), [("new", None, "missing"), ("y", 6, "other than 0 and 1")]
+)
+def test_one_bad_row_is_refused(evaluate, column, value, words):
+    frame = rows().with_columns(rows()[column].clone().scatter(700, value))
+    with pytest.raises(InputError, match=words):
+        evaluate(frame, "y", "new")
+
+
+@each_engine
+@pytest.mark.parametrize(("truth", "pred"), [("y", "new"), ("animal", "p_*"), ("value", "near")])
+def test_the_screen_and_the_report(both, truth, pred, tmp_path):
+    found, expected = both(truth, pred)
+    assert repr(found).splitlines()[1:] == repr(expected).splitlines()[1:]
+    assert found.cautions() == expected.cautions()
+    assert found.plot().has_data()
+    assert "<svg" in found.report(tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("engine", STORES)
+def test_what_needs_every_row_is_refused_by_name(evaluate):
+    ev = evaluate(rows(), "y", ["old", "new"])
+    refused = {
+        "bootstrap of roc_auc": lambda: ev.metric("roc_auc", "new", interval="bootstrap"),
+        "bootstrap of ks": lambda: ev.compare("ks"),
+        "worst rows": ev.worst,
+        "each row's prediction": ev.predictions,
+        "cost": lambda: ev.choose_threshold(cost={"fn": np.ones(ROWS)}, model="new"),
+        "cluster": lambda: evaluate(rows(), "y", "new", cluster="n"),
+        "fold": lambda: evaluate(rows(), "y", "new", fold="n"),
+    }
+    for name, ask in refused.items():
+        with pytest.raises(InputError, match=f"{name}.* needs every row in memory"):
+            ask()
+
+
+@pytest.mark.xdist_group("spark")
+def test_spark_takes_vectors_and_never_runs_on_one_partition(spark):
+    from pyspark.ml.functions import array_to_vector
+    from pyspark.sql import functions
+
+    frame = spark.createDataFrame(rows().to_arrow()).select(
+        functions.col("y").cast("double"),
+        array_to_vector(functions.array(1 - functions.col("new"), "new")).alias("a.vector"),
+    )
+    context = spark.sparkContext
+    context.setJobGroup("watched", "")
+    ev = cutline.evaluate("y", "a.vector", data=frame, memory="20KB")
+    found = ev.metric("roc_auc")
+    expected = cutline.evaluate("y", "new", data=rows()).metric("roc_auc")
+    assert (found.value, found.lower) == pytest.approx((expected.value, expected.lower), 1e-12)
+
+    tracker = context.statusTracker()
+    jobs = map(tracker.getJobInfo, tracker.getJobIdsForGroup("watched"))
+    assert min(tracker.getStageInfo(own).numTasks for job in jobs for own in job.stageIds) > 1
+    assert len(context._jsc.sc().statusTracker().getExecutorInfos()) == 3  # with the driver
