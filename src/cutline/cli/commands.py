@@ -22,7 +22,7 @@ from cutline.cli.options import (
     run_plugins,
 )
 from cutline.cli.output import emit, tell, working
-from cutline.errors import InputError
+from cutline.errors import InputError, TooManyScores
 from cutline.text import say
 from cutline.views.language import translate
 
@@ -63,6 +63,7 @@ Require: TypeAlias = Annotated[
 Html: TypeAlias = Annotated[
     Path | None, Parameter(help="Write an interactive report to this file.")
 ]
+_POINTS_TO_PICK_FROM = 10_000
 GATE_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
 SHARED, OUTPUT = Shared(), Output()
 DEMO_FILE = Path(__file__).parents[1] / "data" / "diabetes_predictions.csv"
@@ -143,6 +144,9 @@ def thresholds(
         ),
     ] = None,
     metric: Metrics = None,
+    points: Annotated[
+        int | None, Parameter(help="Keep only about this many scores, evenly through each class.")
+    ] = None,
     rows: Annotated[bool, Parameter(help="Show each row's predicted label instead.")] = False,
     shared: Shared = SHARED,
 ) -> None:
@@ -165,7 +169,13 @@ def thresholds(
             ev.notes,
         )
     else:
-        table = ev.thresholds(given, metrics=metric)
+        try:
+            table = ev.thresholds(given, metrics=metric, points=points)
+        except TooManyScores as refusal:
+            if output.format != "table":
+                raise
+            tell(f"Note: {refusal}")  # a screen shows a selection anyway
+            table = ev.thresholds(metrics=metric, points=_POINTS_TO_PICK_FROM)
         emit(
             output,
             lambda: table,

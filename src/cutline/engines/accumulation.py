@@ -135,6 +135,15 @@ class Accumulation:
         scales = by_model(options.scale, "scale", names, str)
         keys = [keyed(("pred", name), given) for name, given in asked.models.items()]
         if any(len(own) > 1 or columns[next(iter(own))].values.ndim > 1 for own in keys):
+            width = max(column.values[0].size for column in columns.values())
+            numbered = (
+                width > 2
+                and "truth" in columns
+                and columns["truth"].values.ndim == 1
+                and columns["truth"].levels is None
+            )
+            if numbered and options.classes is None:  # a small batch may not show every class
+                asked = asked.having(classes=list(range(width)))
             data = assemble(asked, dict(columns))
             if data.task == MULTILABEL:
                 return asked, columns
@@ -151,7 +160,7 @@ class Accumulation:
             asked = asked._replace(models=dict.fromkeys(asked.models), columns=dict.fromkeys(found))
             return asked.having(
                 task=data.task,
-                classes=options.classes if binary else data.classes,
+                classes=asked.options.classes if binary else data.classes,
                 threshold=None,
                 scale="probability" if binary else None,
             ), found

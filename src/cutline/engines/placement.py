@@ -24,6 +24,7 @@ from cutline.progress import progress
 
 _BYTES_A_CELL = 32  # a value, with what is built from it while it is worked on
 _LARGEST_CHUNK, _SMALLEST_CHUNK = 4_000_000, 16
+_SURELY_FREE = 1 << 26
 _SPARK_TASK = 500_000_000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -119,7 +120,7 @@ def study_of(
 
         rows = files.estimated_rows(data, named_roles(asked.columns), files.FileOptions(**reading))
         needed = rows * _row_bytes(len(asked.columns))
-        if budget is None and needed > 1 << 26:
+        if budget is None and needed > _SURELY_FREE:
             # What the disk cannot do gets all the memory there is, before it is refused.
             budget = _available() // (1 if _needs_memory(asked) or "truth_file" in reading else 2)
         if budget is not None and needed > budget:

@@ -102,9 +102,9 @@ class StoredRanking(Ranking):
             parts = max(min(store.count, rows // _MARKS_A_RANGE), math.ceil(rows / store.room))
         bounds = _bounds(chunks, rows, parts)
 
-        def edges_of(chunk: _Sorted) -> Integers:
+        def edges_of(chunk: _Sorted) -> Values:
             rising = chunk.columns.pred[::-1]
-            return np.array([0, *(len(rising) - rising.searchsorted(bounds)), len(rising)])
+            return len(rising) - np.concatenate([[len(rising)], rising.searchsorted(bounds), [0]])
 
         self._chunks, self._ranges = chunks, chunks.regrouped(len(bounds) + 1, edges_of)
         totals = list(

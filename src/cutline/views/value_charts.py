@@ -270,7 +270,7 @@ def values_chart(study: Study, parts: Sequence[Part], residuals: bool, rows: boo
     series = []
     for index, part in enumerate(parts):
         sample, color, name = study.sample(part), nth(index)["color"], part.model * (len(parts) > 1)
-        if rows and sample.length <= MOST_DOTS:
+        if rows and sample.store is None and sample.length <= MOST_DOTS:
             series.append(Series("dots", *details.scatter(sample.rows, residuals), color, name))
         else:
             x, y, density = details.scatter_density(sample, residuals, _CELLS)

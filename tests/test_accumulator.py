@@ -1,0 +1,130 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+
+import cutline
+from cutline import Accumulator, InputError
+
+ERRORS = ["mae", "rmse", "r2", "explained_variance", "bias", "max_error", "mape", "concordance"]
+
+
+def made(kind, rows, seed=0):
+    """A truth, predictions and options."""
+    rng = np.random.default_rng(seed)
+    codes, names = rng.integers(0, 3, rows), np.array(["cat", "dog", "fox"])
+    leaning = np.exp(rng.normal(size=(rows, 3)) + np.eye(3)[codes])
+    chances = leaning / leaning.sum(axis=1, keepdims=True)
+    counted = ["accuracy", "f1_macro", "mcc"]
+    return {
+        "labels": (names[codes], names[chances.argmax(axis=1)], {}),
+        "float labels": (1.0 * (codes == 0), 1.0 * (chances[:, 0] > 0.4), {}),
+        "scores": (codes == 0, chances[:, 0], {"metrics": ["f1", "recall"]}),
+        "positive 0": (codes.clip(0, 1), chances[:, 0], {"metrics": ["f1"], "positive": 0}),
+        "threshold": (codes == 0, leaning[:, 0], {"metrics": ["mcc"], "threshold": 1}),
+        "logits": (codes == 0, np.log(leaning[:, 0]), {"metrics": ["f1"], "scale": "logit"}),
+        "columns": (names[codes], chances, {"metrics": counted, "classes": names}),
+        "numbered columns": (codes, chances, {"metrics": counted}),
+        "one of the columns": (codes, chances, {"metrics": ["f1"], "positive": 1}),
+        "values": (1e6 + leaning[:, 0], 1e6 + leaning[:, 0] + chances[:, 1], {"metrics": ERRORS}),
+    }[kind]
+
+
+KINDS = [
+    *("labels", "float labels", "scores", "positive 0", "threshold", "logits", "columns"),
+    *("numbered columns", "one of the columns", "values"),
+]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@given(
+    cuts=st.lists(st.integers(0, 200), max_size=4), weighted=st.booleans(), seed=st.integers(0, 9)
+)
+def test_any_split_and_order_gives_the_whole_answer(kind, cuts, weighted, seed):
+    truth, pred, options = made(kind, 200, seed)
+    rng = np.random.default_rng(seed)
+    by_row = {"by": rng.integers(0, 2, 200)} | ({"weight": rng.random(200)} if weighted else {})
+    total = Accumulator(**options)
+    for rows in np.split(rng.permutation(200), sorted(cuts)):
+        own = {key: values[rows] for key, values in by_row.items()}
+        worker = Accumulator(**options).update(truth[rows], pred[rows], **own)
+        total.merge(pickle.loads(pickle.dumps(worker)))
+    names = options.pop("metrics", None)
+    found = total.result().metrics()
+    expected = cutline.evaluate(truth, pred, **options, **by_row).metrics(names)
+    shown = ["model", "slice", "metric", "value", "n", *["lower", "upper"] * (kind != "values")]
+    assert_frame_equal(found[shown], expected[shown], rel_tol=1e-7, abs_tol=1e-9)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_count_and_error_metrics_take_constant_memory(kind):
+    truth, pred, options = made(kind, 20_000)
+    accumulator, sizes = Accumulator(**options), []
+    for seed in range(8):
+        accumulator.update(truth, pred, weight=np.random.default_rng(seed).random(len(truth)))
+        sizes.append(len(pickle.dumps(accumulator)))
+    assert max(sizes) < min(sizes) + 100 < 5_000
+    assert "160,000 rows" in repr(accumulator.result())
+
+
+def test_a_batch_is_copied_and_a_refused_one_changes_nothing():
+    scores, accumulator = np.array([0.1, 0.9]), Accumulator()
+    accumulator.update([0, 1], scores)
+    scores[:] = 0.9, 0.1
+    refused = {
+        "missing": ([0, 1], [0.5, np.nan], {}),
+        "2 rows but": ([0, 1], [0.5], {}),
+        "earlier ones": ([0, 1], scores, {"weight": [1, 1]}),
+        "more values": ([0, 1], np.eye(2), {}),
+    }
+    for words, (truth, pred, more) in refused.items():
+        with pytest.raises(InputError, match=words):
+            accumulator.update(truth, pred, **more)
+    found = accumulator.result().metric("roc_auc")
+    assert (found.value, found.n) == (1, 2)
+
+
+def test_merged_rows_are_as_common_as_they_were():
+    truth, pred = np.repeat([0, 1, 2], 30_000), np.repeat([0, 1, 1], 30_000)
+    assert Accumulator().update(truth, pred).result().task == "multiclass"
+    with pytest.raises(InputError, match="other than 0 and 1"):
+        Accumulator().update(truth[:60_001], pred[:60_001]).result()
+
+
+def test_totals_survive_constant_perfect_and_huge_values():
+    def value(name, truth, pred):
+        accumulator = Accumulator(name)
+        for rows in (slice(2), slice(2, None)):
+            accumulator.merge(Accumulator(name).update(truth[rows], pred[rows]))
+        return accumulator.result().metric(name).value
+
+    values = np.array([1.0, 2, 4, 7, 8])
+    assert np.isnan(value("r2", np.full(5, 0.1), values))
+    assert (value("r2", values, values), value("rmse", values, values)) == (1, 0)
+    assert value("rmse", values * 1e200, (values + 2) * 1e200) == pytest.approx(2e200)
+
+
+def test_what_was_not_kept_is_refused():
+    counted = Accumulator("f1").update(*made("scores", 50)[:2]).result()
+    truth, pred, _ = made("values", 50)
+    totalled = Accumulator("mae").update(truth, {"a": pred, "b": pred + 1}).result()
+    refused = [
+        ("roc_auc was not accumulated", lambda: counted.metric("roc_auc")),
+        ("not accumulated", counted.thresholds),
+        ("needs scores", lambda: counted.choose_threshold("f1")),
+        ("worst rows", counted.worst),
+        ("median_error was not accumulated", lambda: totalled.metric("median_error", "a")),
+        ("only the totals", totalled.compare),
+        ("only the totals", totalled.residuals),
+        ("only the totals", lambda: totalled.metrics(interval="bootstrap")),
+        ("no rows yet", Accumulator().result),
+        ("options", lambda: Accumulator(threshold=0.3).merge(Accumulator())),
+        ("metrics or settings", lambda: Accumulator("f1").merge(Accumulator())),
+    ]
+    for words, ask in refused:
+        with pytest.raises(InputError, match=words):
+            ask()
+    assert "only totals" in totalled.metric("mae", "a").note
