@@ -23,7 +23,7 @@ from cutline.inputs.table import Table
 from cutline.progress import progress
 
 _BYTES_A_CELL = 32  # a value, with what is built from it while it is worked on
-_LARGEST_CHUNK, _SMALLEST_CHUNK = 4_000_000, 16
+_LARGEST_CHUNK, _SMALLEST_CHUNK = 32_000_000, 16
 _SURELY_FREE = 1 << 26
 _SPARK_TASK = 500_000_000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")

@@ -90,8 +90,7 @@ class StoredRanking(Ranking):
         super().__init__([])
         self._traced = traced
         chunks = store.derive(lambda own: _sort(own, traced)).saved()
-        parts = max(store.count, math.ceil(rows / store.room))
-        longest = max(rows // (parts * store.count), 1)  # such a tie in every chunk fills a range
+        longest = max(store.room // (4 * store.count), 1)  # in every chunk, a quarter of a range
 
         def has_long_tie(chunk: _Sorted) -> bool:
             return bool((chunk.columns.pred[longest:] == chunk.columns.pred[:-longest]).any())
@@ -99,8 +98,7 @@ class StoredRanking(Ranking):
         if chunks.total(has_long_tie):
             chunks = chunks.derive(_merge_ties).saved()
             rows = chunks.total(lambda chunk: len(chunk.columns.pred))
-            parts = max(min(store.count, rows // _MARKS_A_RANGE), math.ceil(rows / store.room))
-        bounds = _bounds(chunks, rows, parts)
+        bounds = _bounds(chunks, rows, max(math.ceil(rows / store.room), min(store.workers, rows)))
 
         def edges_of(chunk: _Sorted) -> Values:
             rising = chunk.columns.pred[::-1]

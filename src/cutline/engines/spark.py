@@ -33,6 +33,10 @@ def _unguarded(results: list[Any]) -> list[Any]:
     return results
 
 
+def _workers(context: Any) -> int:
+    return max(int(context.defaultParallelism), _FEWEST_PARTITIONS)
+
+
 def _persisted(rdd: Any) -> Any:
     """Spark's own cleaner frees it once nothing refers to it."""
     from pyspark import StorageLevel
@@ -46,6 +50,10 @@ class SparkStore(Store):
 
     def __init__(self, rdd: Any, count: int, room: int) -> None:
         self._rdd, self.count, self.room = rdd, count, room
+
+    @property
+    def workers(self) -> int:  # type: ignore[override]
+        return _workers(self._rdd.context)
 
     def __reduce__(self) -> Any:
         """Work that is sent to the executors may mention a store, but never reads it."""
@@ -159,8 +167,7 @@ def from_frame(
 
     selected = _selected(frame, names)
     if selected.rdd.getNumPartitions() < _FEWEST_PARTITIONS:
-        workers = frame.sparkSession.sparkContext.defaultParallelism
-        selected = selected.repartition(max(workers, _FEWEST_PARTITIONS))
+        selected = selected.repartition(_workers(frame.sparkSession.sparkContext))
     rdd = _persisted(
         selected.mapInArrow(chunks, "chunk binary").rdd.map(lambda row: pickle.loads(row[0]))
     )

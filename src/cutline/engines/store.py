@@ -36,6 +36,7 @@ def end_to_end(chunks: Sequence[Any]) -> Any:
 class Store(ABC):
     count: int  # of chunks
     most_slices = MOST_SLICES
+    workers = 1  # how many chunks are worked on at once
     room: int  # how many scores can be ranked at once
     refusal: str  # why something that needs every row cannot be had, and what to do
 
