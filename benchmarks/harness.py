@@ -1,9 +1,9 @@
-"""Time contenders on one job, each in a process of its own, and check that they agree."""
+"""Time the contenders on jobs that share their inputs, and check that they agree."""
 
 import gc
 import time
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ import numpy as np
 from benchmarks.inputs import Inputs
 
 Contender = Callable[[Inputs], Any]
+WARM_UP_ROWS = 20_000
+FAR_SLOWER = 2.5
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Job:
     shape: Mapping[str, Any] = field(default_factory=dict)  # arguments of Inputs
     tolerance: float = 1e-9
     routine: bool = True  # slow jobs run only when asked for by name
+    column: str = ""  # its place across a grid. Grids are timed briefly, without far slower peers
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,9 @@ class Measurement:
     seconds: float
     added_bytes: int
     answer: np.ndarray
+
+
+Measurements = dict[str, Measurement]
 
 
 def _status_bytes(name: str) -> int:
@@ -44,7 +50,6 @@ def _status_bytes(name: str) -> int:
 def _first_call(call: Callable[[], Any]) -> Measurement:
     """Peak resident memory above what was held before. Only Linux can say."""
     resettable = Path("/proc/self/clear_refs")
-    gc.collect()
     if linux := resettable.exists():
         resettable.write_text("5")
     before, start = linux and _status_bytes("VmRSS"), time.perf_counter()
@@ -53,18 +58,71 @@ def _first_call(call: Callable[[], Any]) -> Measurement:
     return Measurement(seconds, linux and _status_bytes("VmHWM") - before, np.array(answer, float))
 
 
-def measure(job: Job, contender: Contender) -> Measurement:
-    """The best of repeated calls. Imports and a contender's preferred input form are free."""
-    warnings.simplefilter("ignore")
-    with Inputs(min(job.rows, 5000), **job.shape) as small, Inputs(job.rows, **job.shape) as inputs:
-        contender(small)
-        for form in list(vars(small)):
-            getattr(inputs, form)
-        first = _first_call(lambda: contender(inputs))
-        best, spent, calls = first.seconds, first.seconds, 1
-        while spent < 0.5 or (calls < 5 and spent < 4):
-            start = time.perf_counter()
-            contender(inputs)
-            took = time.perf_counter() - start
-            best, spent, calls = min(best, took), spent + took, calls + 1
+def _best(contender: Contender, inputs: Inputs, patience: float) -> Measurement:
+    """The best of up to five calls within `patience` seconds, and of many more if they are short."""
+    gc.collect(1)
+    first = _first_call(lambda: contender(inputs))
+    best, spent, calls = first.seconds, first.seconds, 1
+    while spent < patience / 30 or (calls < 5 and spent < patience):
+        start = time.perf_counter()
+        contender(inputs)
+        took = time.perf_counter() - start
+        best, spent, calls = min(best, took), spent + took, calls + 1
     return Measurement(best, first.added_bytes, first.answer)
+
+
+def _contending(peers: Mapping[str, Contender], trial: Inputs) -> dict[str, Contender]:
+    seconds = {name: _best(peer, trial, 0.15).seconds for name, peer in peers.items()}
+    limit = FAR_SLOWER * min(seconds.values())
+    return {name: peer for name, peer in peers.items() if seconds[name] <= limit}
+
+
+def measure(jobs: Sequence[Job]) -> list[Measurements]:
+    """Imports and the making of inputs are free: a first call on few rows shows what is needed."""
+    warnings.simplefilter("ignore")
+    rows, shape, found = jobs[0].rows, jobs[0].shape, []
+    with (
+        Inputs(min(rows, WARM_UP_ROWS), **shape) as small,
+        Inputs(rows // 20, **shape) as trial,
+        Inputs(rows, **shape) as inputs,
+    ):
+        for job in jobs:
+            peers = job.peers
+            for contender in {**job.ours, **peers}.values():
+                contender(small)
+            if job.column and len(peers) > 1 and trial.rows > WARM_UP_ROWS:
+                trial.make_like(small)
+                peers = _contending(peers, trial)
+            inputs.make_like(small)
+            patience, contenders = 1 if job.column else 3, {**job.ours, **peers}
+            found.append({name: _best(call, inputs, patience) for name, call in contenders.items()})
+    return found
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One of our interfaces on one job, beside the peers."""
+
+    job: Job
+    interface: str
+    own: Measurement
+    peers: Measurements  # the fastest first
+
+    @property
+    def ratio(self) -> float:
+        return next(iter(self.peers.values())).seconds / self.own.seconds
+
+    def disagreements(self) -> list[str]:
+        tolerance = self.job.tolerance
+        return [
+            f"{self.job.name} {self.job.column} through {self.interface} gives {self.own.answer},"
+            f" but {name} gives {peer.answer}"
+            for name, peer in self.peers.items()
+            if not np.allclose(self.own.answer, peer.answer, rtol=tolerance, atol=tolerance)
+        ]
+
+
+def cells_of(job: Job, measured: Measurements) -> list[Cell]:
+    by_speed = sorted(measured.items(), key=lambda item: item[1].seconds)
+    peers = {name: measurement for name, measurement in by_speed if name in job.peers}
+    return [Cell(job, interface, measured[interface], peers) for interface in job.ours]

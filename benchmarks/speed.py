@@ -1,79 +1,82 @@
-"""Cutline beside its peers: `make bench`, or `make bench ONLY=auc` for jobs so named."""
+"""Cutline beside its peers, as Markdown: `make bench`, or `make bench ONLY="headline auc"`."""
 
+import argparse
 import multiprocessing
+import os
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 
-import numpy as np
+from numpy._core._multiarray_umath import __cpu_dispatch__, __cpu_features__
 
-from benchmarks.harness import Job, Measurement, measure
-from benchmarks.jobs import JOBS
+from benchmarks import tables
+from benchmarks.harness import Cell, Job, Measurements, cells_of, measure
+from benchmarks.jobs import SECTIONS
 
-
-def _measure(index: int, name: str) -> Measurement:
-    job = JOBS[index]
-    return measure(job, {**job.ours, **job.peers}[name])
+PACKAGES = "cutline", "numpy", "polars", "scikit-learn", "rapidstats", "scors", "polars-ds"
 
 
-def in_child(index: int, name: str) -> Measurement:
+def in_child(function, *arguments):
+    """A peer may crash, or keep memory; and NumPy reads its settings only as it starts."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-        return child.submit(_measure, index, name).result()
+        return child.submit(function, *arguments).result()
 
 
-def duration(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
+def _vector_paths() -> list[str]:
+    return [name for name in __cpu_dispatch__ if __cpu_features__[name]]
 
 
-def report(index: int, job: Job) -> bool:
-    """Print the job's rows, and say whether every answer agreed."""
-    peers = {name: in_child(index, name) for name in job.peers}
-    fastest, *slower = sorted(peers, key=lambda name: peers[name].seconds)
-    agreed = True
-    for interface in job.ours:
-        own = in_child(index, interface)
-        ratio = peers[fastest].seconds / own.seconds
-        differing = [
-            name
-            for name, peer in peers.items()
-            if not np.allclose(own.answer, peer.answer, rtol=job.tolerance, atol=job.tolerance)
-        ]
-        agreed &= not differing
-        cells = [
-            job.name,
-            f"{job.rows:,}" if job.rows > 1 else "",
-            interface,
-            duration(own.seconds),
-            f"{fastest} {duration(peers[fastest].seconds)}",
-            f"{ratio:.{0 if ratio >= 20 else 1 if ratio >= 2 else 2}f}x",
-            f"{job.target:.2g}x{'' if ratio >= job.target else ' missed'}",
-            f"{own.added_bytes / 1e6:.0f} / {peers[fastest].added_bytes / 1e6:.0f}",
-            ", ".join(f"{name} {duration(peers[name].seconds)}" for name in slower)
-            + "".join(
-                f" DISAGREES WITH {name}: {own.answer} {peers[name].answer}" for name in differing
-            ),
-        ]
-        print(f"| {' | '.join(cells)} |", flush=True)
-    return agreed
+def _measure(title: str, indexes: list[int]) -> list[Measurements]:
+    return measure([SECTIONS[title].jobs[index] for index in indexes])
 
 
-def main(words: list[str]) -> int:
-    packages = ("cutline", "numpy", "polars", "scikit-learn", "rapidstats", "scors", "polars-ds")
-    print(", ".join(f"{name} {version(name)}" for name in packages), end="\n\n")
-    print(
-        "| Job | Rows | Through | Cutline | Fastest peer | Ratio | Target | Added MB, ours / peer |"
-        " Other peers |"
+def _is_chosen(title: str, job: Job, words: list[str]) -> bool:
+    described = f"{title} {job.name} {job.column} {' '.join(job.ours)}".lower()
+    named = any(word in job.name.lower() for word in words)
+    return (job.routine or named) and all(word in described for word in words)
+
+
+def run(title: str, words: list[str]) -> list[Cell]:
+    """The cells of a grid share a process with all that have their inputs."""
+    jobs, batches, measured = SECTIONS[title].jobs, {}, {}
+    for index, job in enumerate(jobs):
+        if _is_chosen(title, job, words):
+            batch = (job.rows, *job.shape.items()) if job.column else index
+            batches.setdefault(batch, []).append(index)
+    for indexes in batches.values():
+        measured.update(zip(indexes, in_child(_measure, title, indexes), strict=True))
+    return [cell for index in sorted(measured) for cell in cells_of(jobs[index], measured[index])]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "words", nargs="*", type=str.lower, help="each must be in a job's heading, name or column"
     )
-    print("|---|--:|---|--:|--:|--:|--:|--:|---|")
-    chosen = [
-        (index, job)
-        for index, job in enumerate(JOBS)
-        if (any(word.lower() in job.name.lower() for word in words) if words else job.routine)
-    ]
-    disagreements = [job for index, job in chosen if not report(index, job)]
+    parser.add_argument("--without-avx512", action="store_true", help="in NumPy; peers keep it")
+    options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process would compile its imports
+    if options.without_avx512:
+        wide = [name for name in _vector_paths() if name.startswith(("AVX512", "X86_V4"))]
+        os.environ["NPY_DISABLE_CPU_FEATURES"] = " ".join(wide)
+    print(", ".join(f"{name} {version(name)}" for name in PACKAGES), end=". ")
+    print(f"NumPy's vector paths: {', '.join(in_child(_vector_paths)) or 'none'}.")
+
+    compared: list[Cell] = []
+    for title, section in SECTIONS.items():
+        start = time.perf_counter()
+        if cells := run(title, options.words):
+            print(f"\n## {title}\n\n{section.layout(cells)}", flush=True)
+            print(f"{title} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
+            compared += [cell for cell in cells if cell.peers]
+    if slow := [cell for cell in compared if cell.job.column and cell.ratio < 2]:
+        print(f"\n## Cells under 2x\n\n{tables.contests(sorted(slow, key=lambda c: c.ratio))}")
+    disagreements = [line for cell in compared for line in cell.disagreements()]
+    for line in disagreements:
+        print(f"\nDISAGREEMENT: {line}")
     return 1 if disagreements else 0
 
 
 if __name__ == "__main__":
-    raise SystemExit(main(sys.argv[1:]))
+    raise SystemExit(main())

@@ -1,32 +1,10 @@
-"""Several classes, regression, and every plain function beside scikit-learn's."""
+"""Every plain function beside scikit-learn's, on the same arrays."""
 
 import numpy as np
 
+from benchmarks.features import CLASSES, macro_f1
 from benchmarks.harness import Job
-from benchmarks.libraries import cutline, ours, rapidstats, sklearn
-
-
-def report_f1(library, d):
-    report = library.classification_report(d.classes, d.predicted_classes, output_dict=True)
-    return [report[str(label)]["f1-score"] for label in range(d.class_count)]
-
-
-def per_class_f1(d):
-    table = cutline.evaluate(d.classes, d.predicted_classes).per_class(interval=None)
-    return table.filter(metric="f1")["value"]
-
-
-def one_vs_rest(library, d):
-    return library.roc_auc_score(d.classes, d.class_scores, multi_class="ovr")
-
-
-def points(names, truth, pred):
-    ev = cutline.evaluate(truth, pred)
-    return [ev.metric(name, interval=None).value for name in names]
-
-
-def rmse_and_r2(rmse, r2, d):
-    return rmse(d.values, d.predicted_values), r2(d.values, d.predicted_values)
+from benchmarks.libraries import ours, sklearn
 
 
 def on(truth, pred, **options):
@@ -47,14 +25,13 @@ def area(function, library, d):
     return function(np.arange(d.rows, dtype=float), d.scores)
 
 
-CLASSES = "classes", "predicted_classes"
 CALLS = {
     "accuracy_score balanced_accuracy_score cohen_kappa_score confusion_matrix hamming_loss"
     " matthews_corrcoef multilabel_confusion_matrix precision_recall_fscore_support"
     " zero_one_loss": on(*CLASSES),
     "f1_score jaccard_score precision_score recall_score": on(*CLASSES, average="macro"),
     "fbeta_score": on(*CLASSES, beta=2, average="macro"),
-    "classification_report": lambda function, library, d: report_f1(library, d),
+    "classification_report": lambda function, library, d: macro_f1(library, d),
     "class_likelihood_ratios": on("truth", "predicted"),
     "average_precision_score brier_score_loss d2_brier_score roc_auc_score": on("truth", "scores"),
     "hinge_loss": on("truth", "logits"),
@@ -77,48 +54,12 @@ def beside_sklearn(name, call, rows):
         return lambda d: call(getattr(library, name), library, d)
 
     contenders = {"function": through(ours)}, {"scikit-learn": through(sklearn)}
-    return Job(f"sklearn.metrics.{name}", rows, *contenders, routine=False)
+    return Job(name, rows, *contenders, column=f"{rows:,} rows")
 
 
 JOBS = [
-    Job(
-        "Class report, 10 classes",
-        1_000_000,
-        {"function": lambda d: report_f1(ours, d), "evaluate": per_class_f1},
-        {"scikit-learn": lambda d: report_f1(sklearn, d)},
-        20,
-    ),
-    Job(
-        "One-vs-rest AUC, 10 classes",
-        1_000_000,
-        {
-            "function": lambda d: one_vs_rest(ours, d),
-            "evaluate": lambda d: points(["roc_auc_macro"], d.classes, d.class_scores)[0],
-        },
-        {"scikit-learn": lambda d: one_vs_rest(sklearn, d)},
-        10,
-    ),
-    Job(
-        "RMSE and R²",
-        10_000_000,
-        {
-            "function": lambda d: rmse_and_r2(ours.root_mean_squared_error, ours.r2_score, d),
-            "evaluate": lambda d: points(["rmse", "r2"], d.values, d.predicted_values),
-        },
-        {
-            "scikit-learn": lambda d: rmse_and_r2(
-                sklearn.root_mean_squared_error, sklearn.r2_score, d
-            ),
-            "rapidstats": lambda d: rmse_and_r2(
-                rapidstats.metrics.root_mean_squared_error, rapidstats.metrics.r2, d
-            ),
-        },
-        3,
-    ),
-    *(
-        beside_sklearn(name, call, rows)
-        for names, call in CALLS.items()
-        for name in names.split()
-        for rows in (1_000, 1_000_000)
-    ),
+    beside_sklearn(name, call, rows)
+    for names, call in CALLS.items()
+    for name in names.split()
+    for rows in (1_000, 1_000_000)
 ]

@@ -1,0 +1,93 @@
+"""The jobs that have a target of their own. Each side gets its preferred form of input."""
+
+from functools import partial
+
+from benchmarks.features import FEATURES, LABELLED, SCORED, default_report, points
+from benchmarks.harness import Job
+from benchmarks.inputs import PREFERRED
+from benchmarks.libraries import cutline, ours, rapidstats, scors, sklearn
+from benchmarks.processes import CUTLINE, PYTHON, command, process, script
+
+job = partial(Job, shape={"form": PREFERRED})
+
+
+def feature(name, rows, target, only=None):
+    own, peers = FEATURES[name].ours, FEATURES[name].peers
+    if only:
+        return job(f"{name} against {only}", rows, own, {only: peers[only]}, target)
+    return job(name, rows, own, peers, target)
+
+
+def start_up(name, arguments, most_times_numpy):
+    numpy = {"import numpy": process(PYTHON, "-c", "import numpy")}
+    return job(name, 1, {"process": process(*arguments)}, numpy, 1 / most_times_numpy)
+
+
+def bootstrap(name, truth, pred):
+    found = cutline.evaluate(truth, pred).metric(name, interval="bootstrap")
+    return found.lower, found.upper
+
+
+JOBS = [
+    feature("ROC AUC", 10_000_000, 5),
+    feature("ROC AUC", 100_000, 3),
+    feature("ROC AUC", 1_000, 30, only="scikit-learn"),
+    feature("ROC AUC", 1_000, 1),
+    job(
+        "Weighted ROC AUC",
+        10_000_000,
+        {
+            "function": lambda d: ours.roc_auc_score(d.truth, d.scores, sample_weight=d.weights),
+            "evaluate": lambda d: points("roc_auc", d.truth, d.scores, weight=d.weights),
+        },
+        {
+            "scikit-learn": lambda d: sklearn.roc_auc_score(
+                d.truth, d.scores, sample_weight=d.weights
+            ),
+            "rapidstats": lambda d: rapidstats.metrics.roc_auc(*d.table(*SCORED, "weights")),
+            "scors": lambda d: scors.roc_auc(d.truth, d.scores, weights=d.weights),
+        },
+    ),
+    feature("F1 from labels", 10_000_000, 4),
+    feature("Five metrics at every threshold", 1_000_000, 3),
+    job(
+        "AUC bootstrap, 1,000 resamples",
+        100_000,
+        {"evaluate": lambda d: bootstrap("roc_auc", d.truth, d.scores)},
+        {"rapidstats": lambda d: rapidstats.Bootstrap(seed=0).roc_auc(*d.table(*SCORED))[::2]},
+        25,
+        tolerance=1e-3,
+    ),
+    job(
+        "F1 bootstrap, 1,000 resamples",
+        100_000,
+        {"evaluate": lambda d: bootstrap("f1", d.truth, d.predicted)},
+        {
+            "rapidstats": lambda d: (
+                rapidstats.Bootstrap(seed=0).confusion_matrix(*d.table(*LABELLED)).fbeta[::2]
+            )
+        },
+        50,
+        tolerance=1e-3,
+    ),
+    feature("Paired DeLong test", 1_000_000, 20),
+    feature("Class report", 1_000_000, 20),
+    feature("One-vs-rest AUC", 1_000_000, 10, only="scikit-learn"),
+    feature("RMSE and R²", 10_000_000, 3),
+    job(
+        "Default report with intervals",
+        10_000_000,
+        {"evaluate": lambda d: default_report(d, "auto")},
+        {"our point values alone": default_report},
+        1 / 3,
+    ),
+    Job(
+        "Default report with intervals, from Parquet",
+        10_000_000,
+        {"process": command("Default report", "evaluate --pred scores")},
+        script("Default report", "pandas", "scikit-learn"),
+        5,
+    ),
+    start_up("import cutline.metrics", [PYTHON, "-c", "import cutline.metrics"], 1.3),
+    start_up("cutline --help", [CUTLINE, "--help"], 2),
+]

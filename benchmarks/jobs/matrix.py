@@ -1,0 +1,42 @@
+"""Every feature at each size, in each form of input, and as a command."""
+
+from benchmarks.features import FEATURES
+from benchmarks.harness import Job
+from benchmarks.inputs import FORMS, PREFERRED
+from benchmarks.processes import command, script
+
+SIZES = 1_000, 100_000, 10_000_000
+SLOW_PEERS = "Paired DeLong test", "One-vs-rest AUC"  # at 10M rows, once is all there is time for
+
+
+def in_memory(name, rows, form, column):
+    tolerance = 1e-5 if form == "float32" else 1e-9  # peers then compute in float32
+    own, peers = FEATURES[name].ours, FEATURES[name].peers
+    return Job(name, rows, own, peers, shape={"form": form}, tolerance=tolerance, column=column)
+
+
+def by_form(rows, names=FEATURES):
+    return [
+        in_memory(name, rows, form, form)
+        for name in names
+        for form in FORMS
+        if FEATURES[name].reads in FORMS[form].changes
+    ]
+
+
+BY_SIZE = [
+    in_memory(name, rows, PREFERRED, f"{rows:,} rows") for name in FEATURES for rows in SIZES
+]
+COMMANDS = [
+    Job(
+        name,
+        rows,
+        {"process": command(name)},
+        script(name, "Polars", next(iter(feature.peers))),
+        routine=rows < SIZES[-1] or name not in SLOW_PEERS,
+        column=f"{rows:,} rows",
+    )
+    for name, feature in FEATURES.items()
+    if feature.command
+    for rows in SIZES
+]
