@@ -11,6 +11,8 @@ import pyarrow as pa
 import pytest
 
 from cutline import InputError, evaluate
+from cutline.inputs.columns import to_column
+from cutline.inputs.labels import encode_numbers
 
 TRUTH, SCORES = [0, 1, 0, 1, 1, 0, 0], [0.4, 0.9, 0.3, 0.8, 0.4, 0.5, 0.6]
 
@@ -192,3 +194,60 @@ def test_an_id_column_is_refused_as_slices():
 def test_a_mistyped_metric_suggests_the_nearest():
     with pytest.raises(InputError, match="Did you mean 'precision'"):
         evaluate(TRUTH, SCORES).metric("precison")
+
+
+TEXT_HOLDERS = {
+    "array": np.array,
+    "bytes": lambda words: np.array(words, "S"),
+    "pandas": pd.Series,
+    "polars": pl.Series,
+    "polars categorical": lambda words: pl.Series(words, dtype=pl.Categorical),
+}
+
+
+@pytest.mark.parametrize("holder", TEXT_HOLDERS.values(), ids=TEXT_HOLDERS)
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["yes", "no"] * 200,
+        ["no"] * 399 + ["yes"],
+        ["no"] * 400,
+        ["no", "yes"] * 200 + ["yet"],
+        ["no", "no "] * 200,
+        ["no", ""] * 200,
+        [f"class {code}" for code in range(255)] + [""],
+        [f"class {code}" for code in range(256)] + [""],
+    ],
+)
+def test_long_columns_of_text_keep_every_row(holder, words):
+    column = to_column(holder(words), "y")
+    absent = column.missing()
+    read = [
+        "" if absent is not None and absent[row] else column.levels[code]
+        for row, code in enumerate(column.values)
+    ]
+    assert read == [word.strip() for word in words]
+    assert {type(level) for level in column.levels} == {str}
+
+
+@pytest.mark.parametrize(
+    "numbers", [[0, 255], [0, 256], [1, -1], [0, 0.5], [True, False], [True, 2], [0.5, 1, True]]
+)
+def test_a_list_is_not_read_as_its_first_value_is(numbers):
+    values = to_column(numbers, "y").values
+    assert values.tolist() == numbers
+    assert values.dtype == np.array(numbers).dtype
+
+
+@pytest.mark.parametrize("first", [0.5, 1, True])
+def test_a_list_of_numbers_may_hide_text_or_a_gap(first):
+    assert to_column([first, None], "y").missing().tolist() == [False, True]
+    with pytest.raises(InputError, match="mixes numbers and text"):
+        to_column([first, "1"], "y")
+
+
+@pytest.mark.parametrize(("dtype", "low"), [("i2", -200), ("i8", -(2**63)), ("u8", 2**64 - 900)])
+def test_many_whole_labels_at_any_offset(dtype, low):
+    labels = [low + 3 * (row % 300) for row in range(1000)]
+    codes, classes = encode_numbers(np.array(labels, dtype))
+    assert [classes[code] for code in codes] == labels

@@ -1,6 +1,7 @@
 """Whatever holds a sequence of values becomes a `Column`."""
 
 import math
+import struct
 import sys
 from collections.abc import Callable, Iterable, Mapping, Set
 from numbers import Number
@@ -148,6 +149,8 @@ def _convert(given: Any, name: str, any_types: bool) -> Column:
         given = given if isinstance(given, list) else list(given)
         if given and isinstance(given[0], str):
             return _from_objects(given, name, any_types)
+        if given and (packed := _packed(given)) is not None:
+            return Column(name, packed)
     try:
         values = np.asarray(given)
     except (TypeError, ValueError) as error:
@@ -172,9 +175,41 @@ def _convert(given: Any, name: str, any_types: bool) -> Column:
     if isinstance(given, list) and values.ndim == 1:  # NumPy would turn 1 into "1" beside text
         return _from_objects(given, name, any_types)
     flat = values.ravel()
+    if flat.dtype.kind in "SU" and (pair := _from_pair(flat, name, _equal_text)) is not None:
+        return pair
     if flat.dtype.kind in "mM":
         flat = np.where(np.isnat(flat), "", flat.astype(str))
     return _from_objects(flat.tolist(), name, any_types)
+
+
+def _packed(numbers: list[Any]) -> Array | None:
+    """Floats or small integers, without the pass that NumPy spends on finding their type."""
+    kind = type(numbers[0])
+    try:
+        if kind is float:
+            return np.frombuffer(struct.Struct(f"{len(numbers)}d").pack(*numbers))
+        if kind is int or kind is bool:
+            small = np.frombuffer(bytearray(numbers), np.uint8)
+            return small.view(bool) if kind is bool and small.max() <= 1 else small.astype(np.int64)
+    except (TypeError, ValueError, struct.error):
+        pass
+    return None
+
+
+def _equal_text(text: Array, label: Any) -> Flags:
+    return np.concatenate(each_block(lambda rows: text[rows] == label, len(text)))
+
+
+def _from_pair(text: Any, name: str, equal: Callable[[Any, Any], Flags]) -> Column | None:
+    """Text with just two values, as labels often are: comparing is far cheaper than hashing."""
+    if len(text) < 256 or len(set(text[:16])) > 2:
+        return None
+    is_first = equal(text, first := text[0])
+    is_second = equal(text, second := text[int(is_first.argmin())])
+    if not (is_first ^ is_second).all():
+        return None
+    codes = is_second if first < second else is_first
+    return _from_codes(codes.view(np.uint8), sorted([first, second]), name, any_types=True)
 
 
 def _from_pandas(series: Any, name: str, any_types: bool) -> Column:
@@ -188,7 +223,9 @@ def _from_pandas(series: Any, name: str, any_types: bool) -> Column:
         codes, levels = series.factorize()
     except TypeError:
         raise _nested(name) from None
-    return _from_codes(codes + 1, [None, *levels.tolist()], name, any_types)
+    codes = codes.astype(code_type(len(levels) + 1))  # a missing value's -1 wraps to the top
+    np.minimum(codes, len(levels), out=codes)
+    return _from_codes(codes, [*levels.tolist(), None], name, any_types)
 
 
 def _from_polars(series: Any, name: str) -> Column:
@@ -204,6 +241,10 @@ def _from_polars(series: Any, name: str) -> Column:
         filled = series if absent is None else series.fill_null(strategy="zero")
         return Column(name, filled.to_numpy(), absent=absent)
     text = series.cast(pl.String)
+    if absent is None:
+        pair = _from_pair(text, name, lambda text, label: (text == label).to_numpy())
+        if pair is not None:
+            return pair
     levels = text.drop_nulls().unique().sort()
     codes = text.cast(pl.Enum(levels)).to_physical()
     if absent is not None:
@@ -218,7 +259,7 @@ def _from_objects(values: list[Any], name: str, any_types: bool) -> Column:
         raise _nested(name) from None
     found = map(code_of.__getitem__, values)
     if len(code_of) <= 256:
-        codes = np.frombuffer(bytes(found), np.uint8)  # twice as fast as fromiter
+        codes = np.frombuffer(bytearray(found), np.uint8)  # twice as fast as fromiter
     else:
         codes = np.fromiter(found, code_type(len(code_of)), len(values))
     return _from_codes(codes, list(code_of), name, any_types)
@@ -230,12 +271,12 @@ def _nested(name: str) -> InputError:
 
 def tidy(value: Any) -> Any:
     """A level as it is meant, or None if it is missing. Spaces and Hangul's form mean nothing."""
+    if isinstance(value, np.generic):
+        value = value.item()
     if isinstance(value, bytes):
         value = value.decode(errors="backslashreplace")
     if isinstance(value, str):
         return normalize("NFC", value).strip() or None
-    if isinstance(value, np.generic):
-        value = value.item()
     unequal = value != value  # pandas' NA answers with NA, which is not False either
     return value if unequal is False else None
 

@@ -34,7 +34,7 @@ class Labels(NamedTuple):
 
 def class_key(label: Any) -> Hashable:
     """Equal for every spelling of one class: 1, 1.0, "1" and "TRUE", but not "01"."""
-    if type(label) is int:
+    if type(label) is int or type(label) is bool:
         return label
     label = tidy(label)
     if isinstance(label, float):
@@ -62,16 +62,20 @@ def encode(column: Column) -> Labels:
     recode = np.array(
         [code_of[class_key(level)] for level in column.levels], code_type(len(classes))
     )
-    return Labels(recode.take(column.values), classes, column)
+    return Labels(_translated(column.values, recode), classes, column)
+
+
+def _translated(codes: Integers, table: Integers) -> Integers:
+    """In blocks, since `take` first widens every code to 64 bits."""
+    return np.concatenate(each_block(lambda rows: table.take(codes[rows]), len(codes)))
 
 
 def encode_numbers(values: Array) -> tuple[Integers, list[Any]]:
     """Codes into the sorted distinct values. Small whole numbers take one pass and no sort."""
     if values.dtype.kind == "b":
-        classes = [False] * (not values.all()) + [True] * bool(values.any())
-        return values.view(np.uint8) if len(classes) == 2 else np.zeros(
-            len(values), np.uint8
-        ), classes
+        if 0 < np.count_nonzero(values) < len(values):
+            return values.view(np.uint8), [False, True]
+        return np.zeros(len(values), np.uint8), values[:1].tolist()
     codes = np.empty(len(values), np.uint8)
 
     def narrow(rows: slice) -> tuple[Any, Any]:
@@ -95,13 +99,9 @@ def encode_numbers(values: Array) -> tuple[Integers, list[Any]]:
             return codes, [low] if low == high else [low, high]
         return _without_gaps(codes, low, high)
     if values.dtype.kind != "f" and high - low < len(values):
-        return _without_gaps(
-            np.subtract(values, low, dtype=values.dtype)
-            .view(f"u{values.itemsize}")
-            .astype(np.intp),
-            low,
-            high,
-        )
+        offsets = values.astype(code_type(high - low + 1))
+        offsets -= np.array(low).astype(offsets.dtype)
+        return _without_gaps(offsets, low, high)
     distinct, inverse = np.unique(values, return_inverse=True)
     labels = [int(value) if value % 1 == 0 else value for value in distinct.tolist()]
     return inverse.astype(code_type(len(labels))), labels
@@ -109,13 +109,13 @@ def encode_numbers(values: Array) -> tuple[Integers, list[Any]]:
 
 def _without_gaps(codes: Integers, low: int, high: int) -> tuple[Integers, list[int]]:
     span = high - low + 1
-    used = np.bincount(codes[:4096], minlength=span) > 0
+    used = np.bincount(codes[: 4096 + 32 * span], minlength=span) > 0
     if not used.all():  # the first rows usually show every class
         used = np.bincount(codes, minlength=span) > 0
     classes = [low + offset for offset in np.flatnonzero(used).tolist()]
     if len(classes) == span:
         return codes.astype(code_type(span), copy=False), classes
-    return (np.cumsum(used) - 1).astype(code_type(len(classes))).take(codes), classes
+    return _translated(codes, (np.cumsum(used) - 1).astype(code_type(len(classes)))), classes
 
 
 def merge_classes(*groups: Sequence[Any]) -> list[Any]:
