@@ -110,3 +110,22 @@ def test_a_threshold_is_compared_in_float64_whatever_the_scores_type():
     scores = np.array([0.7, 0.3], np.float32)  # just below 0.7, and just above 0.3
     table = cutline.evaluate([1, 0], scores).thresholds(at=[0.3, 0.7, 0.30000002])
     assert table.select("tp", "fp").rows() == [(1, 1), (0, 0), (1, 0)]
+
+
+@pytest.mark.parametrize("rows", [40_000, 40_001])
+@pytest.mark.parametrize("shift", [0, -0.5])
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("stray", [None, 0, 999, 1000, -2])
+def test_rows_that_come_sorted_or_nearly_so(monkeypatch, rows, shift, direction, stray):
+    monkeypatch.setattr(parallel, "BLOCK", 1000)
+    rng = np.random.default_rng(0)
+    scores = np.sort(rng.random(rows) + shift)[::direction].copy()
+    truth, weights = rng.random(rows) < 0.3, rng.integers(1, 5, rows)
+    if stray is not None:
+        scores[[stray, stray + 1]] = scores[[stray + 1, stray]]
+        truth[[stray, stray + 1]] = True, False
+    mixed = rng.permutation(rows)
+    assert roc_auc_score(truth, scores) == roc_auc_score(truth[mixed], scores[mixed])
+    assert roc_auc_score(truth, scores, sample_weight=weights) == roc_auc_score(
+        truth[mixed], scores[mixed], sample_weight=weights[mixed]
+    )

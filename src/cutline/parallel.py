@@ -66,7 +66,8 @@ def each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     futures = [_pool().submit(drain) for _ in range(helpers)]
     drain()
     for future in futures:
-        future.result()
+        if not future.cancel():  # on a busy machine, a helper may not even have woken yet
+            future.result()
     return [results[index] for index in range(len(items))]
 
 

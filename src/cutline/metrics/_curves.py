@@ -140,8 +140,10 @@ def metric_at_thresholds(
     thresholds, counts = BinarySample(rows).tally().reversed()
     name = next((name for known, name in _OF_COUNTS.items() if known is metric_func), None)
     if name and not metric_params and truth.classes == [0, 1]:
+        from cutline.inference.operating import along
+
         metric = lookup(name)
-        values = metric(counts)
+        values = along(counts, [metric])[metric.name]
         reported(metric, values.min())
         return values, thresholds
     options = dict(metric_params or {})

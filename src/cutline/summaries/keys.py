@@ -17,6 +17,7 @@ _UNSIGNED: dict[int, np.dtype[Any]] = {4: np.dtype(np.uint32), 8: np.dtype(np.ui
 # As arrays, these skip the conversion that NumPy gives a Python integer on every call.
 ONE = {width: np.array(1, dtype) for width, dtype in {1: np.dtype(np.uint8), **_UNSIGNED}.items()}
 _ALL_BUT_LABEL = {width: np.array(~one) for width, one in ONE.items()}
+_WORTH_A_LOOK = 1 << 13
 
 
 def widen(scores: Array) -> Array:
@@ -28,8 +29,31 @@ def widen(scores: Array) -> Array:
     return scores.astype(np.float32 if scores.dtype.kind == "f" else np.int32)
 
 
+def _follow(keys: Array, in_order: np.ufunc) -> bool:
+    """Whether each key is in this order with the next. A few of them usually say no."""
+
+    def holds(part: Array) -> bool:
+        return bool(in_order(part[:-1], part[1:]).all())
+
+    return holds(keys[:: len(keys) // 64]) and all(
+        each_block(lambda span: holds(keys[span.start : span.stop + 1]), len(keys))
+    )
+
+
+def _reverse(keys: Array) -> None:
+    def swap(span: slice) -> None:
+        front, back = keys[span], keys[::-1][span]
+        front[:], back[:] = back, front.copy()
+
+    each_block(swap, len(keys) // 2, 2)
+
+
 def sort_in_threads(keys: Array) -> None:
     """Sort in place: split around medians until each thread has a range to itself."""
+    if len(keys) > _WORTH_A_LOOK:  # NumPy's sort gains nothing from rows that come sorted
+        backward = keys[0] > keys[-1]
+        if _follow(keys, np.greater_equal if backward else np.less_equal):
+            return _reverse(keys) if backward else None
     if len(keys) <= 2 * parallel.BLOCK:
         return keys.sort()
     pieces = [keys]
