@@ -1,5 +1,7 @@
 """The command line: the public interface, and no logic of its own."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -16,7 +18,15 @@ BAD_INPUT = 2
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
 
 
+def _trim_start_and_exit() -> None:
+    """For a process that runs one command and ends."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin as NumPy loads
+    atexit.register(gc.freeze)  # or Python would search every module for cycles on the way out
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        _trim_start_and_exit()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
     try:
         with warnings.catch_warnings(record=True) as caught:
