@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint format bench simulate
+.PHONY: demo test test-spark test-oldest lint format docs bench scale simulate
 
 demo: .venv/.runs
 	$(BIN)/cutline demo
 
 test: .venv/.develops
 	$(BIN)/pytest -n auto
+
+test-spark: .venv-spark/.ready
+	.venv-spark/bin/pytest -k spark tests/test_engines.py
+
+test-oldest: .venv-oldest/.ready
+	.venv-oldest/bin/pytest -n auto
 
 lint: .venv/.develops
 	$(BIN)/ruff check .
@@ -19,10 +25,16 @@ format: .venv/.develops
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
+docs: .venv/.documents
+	$(BIN)/mkdocs build --strict
+
 # The peers get an environment of their own, so that they never become our dependencies.
 bench: .venv-bench/.ready
 	.venv-bench/bin/python -m compileall -q src
 	.venv-bench/bin/python -m benchmarks.speed $(ONLY)
+
+scale: .venv-bench/.ready
+	.venv-bench/bin/python -m benchmarks.scale $(ONLY)
 
 simulate: .venv/.runs
 	$(BIN)/python -m benchmarks.simulation $(ONLY)
@@ -34,6 +46,22 @@ simulate: .venv/.runs
 
 .venv/.develops: .venv/.runs
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv/.documents: .venv/.runs
+	$(BIN)/python -m pip install --quiet --editable '.[docs]'
+	touch $@
+
+.venv-spark/.ready: pyproject.toml
+	$(PYTHON) -m venv .venv-spark
+	.venv-spark/bin/python -m pip install --quiet --editable '.[spark]' hypothesis pytest
+	touch $@
+
+# The lowest version that pyproject.toml allows of each dependency.
+.venv-oldest/.ready: pyproject.toml
+	$(PYTHON) -m venv .venv-oldest
+	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > .venv-oldest/oldest.txt
+	.venv-oldest/bin/python -m pip install --quiet --editable '.[dev]' --constraint .venv-oldest/oldest.txt
 	touch $@
 
 .venv-bench/.ready: pyproject.toml benchmarks/peers.txt

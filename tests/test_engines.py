@@ -15,7 +15,7 @@ import cutline
 from cutline import InputError
 
 ROWS = 900
-ENGINES = ["batches", "disk", pytest.param("spark", marks=pytest.mark.xdist_group("spark"))]
+ENGINES = ["batches", "disk", "spark"]
 STORES = ENGINES[1:]
 
 
@@ -291,7 +291,6 @@ def test_what_needs_every_row_is_refused_by_name(evaluate):
             ask()
 
 
-@pytest.mark.xdist_group("spark")
 def test_spark_takes_vectors_and_never_runs_on_one_partition(spark):
     from pyspark.ml.functions import array_to_vector
     from pyspark.sql import functions

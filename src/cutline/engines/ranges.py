@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from cutline.arrays import Array, Floats, Integers, Values
+from cutline.arrays import Array, Flags, Floats, Integers, Values
 from cutline.engines.store import Pieces, Store
 from cutline.errors import TooManyScores
 from cutline.inputs.columns import extent
 from cutline.inputs.rows import Weights
-from cutline.summaries.keys import descending_order, labelled_keys, widen
+from cutline.summaries.keys import Order, Run, descending_order, labelled_keys, widen
 from cutline.summaries.ranking import Ranking, Tally, as_thresholds, rank_keys, rank_rows
 from cutline.summaries.rows import BinaryRows
 
@@ -76,11 +76,23 @@ def _bounds(chunks: Store, rows: int, parts: int) -> Values:
     return bounds[bounds > least][::-1]
 
 
-def _rank(rows: BinaryRows, traced: bool) -> Ranking:
-    truth, scores, weights, _ = rows
+class _Range(NamedTuple):
+    """The scores of one range, sorted: as keys, or as rows and their order."""
+
+    keys: tuple[Run, ...]
+    rows: tuple[Order, Array, Flags, Floats | None] | None
+    edges: Integers  # between the rows that came from each chunk
+
+    def ranking(self) -> Ranking:
+        return rank_keys(list(self.keys)) if self.rows is None else rank_rows(*self.rows)
+
+
+def _sort_range(part: Pieces, traced: bool) -> _Range:
+    truth, scores, weights, _ = part.columns
     if not traced and weights.mass is None:
-        return rank_keys(labelled_keys(scores, truth, extent(scores)[0]))
-    return rank_rows(descending_order(scores, *extent(scores)), scores, truth, weights.mass)
+        return _Range(tuple(labelled_keys(scores, truth, extent(scores)[0])), None, part.edges)
+    order = descending_order(scores, *extent(scores))
+    return _Range((), (order, scores, truth, weights.mass), part.edges)
 
 
 class StoredRanking(Ranking):
@@ -88,7 +100,6 @@ class StoredRanking(Ranking):
 
     def __init__(self, store: Store, rows: int, traced: bool) -> None:
         super().__init__([])
-        self._traced = traced
         chunks = store.derive(lambda own: _sort(own, traced)).saved()
         longest = max(store.room // (4 * store.count), 1)  # in every chunk, a quarter of a range
 
@@ -104,19 +115,19 @@ class StoredRanking(Ranking):
             rising = chunk.columns.pred[::-1]
             return len(rising) - np.concatenate([[len(rising)], rising.searchsorted(bounds), [0]])
 
-        self._chunks, self._ranges = chunks, chunks.regrouped(len(bounds) + 1, edges_of)
+        self._places = chunks.picked(lambda _, chunk: chunk.places)
+        ranges = chunks.regrouped(len(bounds) + 1, edges_of)
+        self._ranges = ranges.derive(lambda part: _sort_range(part, traced)).saved()
         totals = list(
-            self._ranges.map(
-                lambda part: [block.totals for block in _rank(part.columns, traced).blocks]
-            )
+            self._ranges.map(lambda own: [block.totals for block in own.ranking().blocks])
         )
         self._firsts = list(accumulate(map(len, totals), initial=0))
         self.above = np.cumsum([(0.0, 0.0), *chain.from_iterable(totals)], axis=0)
         self.positives, self.negatives = self.above[-1]
 
-    def _window(self, index: int, part: Pieces) -> Ranking:
+    def _window(self, index: int, part: _Range) -> Ranking:
         """This ranking, holding the blocks of one range."""
-        window = _rank(part.columns, self._traced)
+        window = part.ranking()
         window._held = range(*self._firsts[index : index + 2])
         window.blocks = dict(zip(window._held, window.blocks, strict=True))
         window.above, window.positives, window.negatives = (
@@ -129,7 +140,7 @@ class StoredRanking(Ranking):
     def each_block(self, work: Callable[..., Result], *others: Any) -> list[Result]:
         rankings = (self, *others)
 
-        def of_range(pair: tuple[int, tuple[Pieces, ...]]) -> list[Result]:
+        def of_range(pair: tuple[int, tuple[_Range, ...]]) -> list[Result]:
             first, *rest = (
                 own._window(pair[0], part) for own, part in zip(rankings, pair[1], strict=True)
             )
@@ -153,10 +164,9 @@ class StoredRanking(Ranking):
     def by_row(self, values_of_block: Callable[[int, Ranking], Floats]) -> Store:
         """A store of the values, in the chunks and the order of the rows that were ranked."""
 
-        def of_range(pair: tuple[int, Pieces]) -> Pieces:
+        def of_range(pair: tuple[int, _Range]) -> Pieces:
             return Pieces(self._window(*pair).by_row(values_of_block), pair[1].edges)
 
         found = self._ranges.numbered().derive(of_range).saved()
-        returned = found.regrouped(self._chunks.count, lambda part: part.edges)
-        places = self._chunks.picked(lambda _, chunk: chunk.places)
-        return returned.beside(places).derive(lambda pair: pair[0].columns.take(pair[1]))
+        returned = found.regrouped(self._places.count, lambda part: part.edges)
+        return returned.beside(self._places).derive(lambda pair: pair[0].columns.take(pair[1]))
