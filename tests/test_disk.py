@@ -57,7 +57,8 @@ def test_a_table_too_long_for_memory_is_thinned_on_screen_or_refused(cli, path, 
 
 
 @pytest.mark.parametrize("shape", ["distinct", "sorted", "skewed", "tie", "tie and weights"])
-def test_any_scores_stay_within_the_budget(tmp_path, shape):
+def test_any_scores_stay_within_the_budget(tmp_path, shape, monkeypatch):
+    monkeypatch.setattr(parallel, "BLOCK", 4096)  # a fixed cost, scaled down with the budget
     rng, rows, budget = np.random.default_rng(0), 600_000, 6_000_000
     scores = rng.random(rows)
     scores = {"sorted": np.sort(scores), "skewed": scores**200, "distinct": scores}.get(

@@ -109,7 +109,7 @@ def multiclass_coverage(run_all, runs):
     """Coverage for four classes, in %"""
     names = """accuracy balanced_accuracy precision_macro f1_macro f1_weighted f1_micro mcc kappa
     kappa_linear kappa_quadratic top_2_accuracy roc_auc_macro roc_auc_weighted roc_auc_micro
-    roc_auc_ovo average_precision_macro average_precision_weighted average_precision_micro
+    roc_auc_ovo average_precision_macro average_precision_weighted average_precision_micro ks_macro
     log_loss brier ece hinge_loss"""
     return coverage_table(run_all, runs, designs_of(Classes), names.split())
 

@@ -145,7 +145,7 @@ def averaged(base: Metric, average: str) -> Metric | None:
         base.direction,
         base.range,
         tasks=tasks,
-        interval="bootstrap" if base.interval else "",
+        interval=base.interval,
         base=base,
         average=average,
         built_in=base.built_in,

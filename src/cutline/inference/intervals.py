@@ -19,6 +19,7 @@ from cutline.inference.distributions import critical
 from cutline.inference.influence import Influence, by_cell, influence, rank_response
 from cutline.inference.proportions import evidence, mover, wilson
 from cutline.inference.spread import (
+    SEEN_TAILS,
     among_rows,
     cluster_inflation,
     delong_variance,
@@ -34,7 +35,6 @@ from cutline.text import say
 # Set so that every cell of the simulation study covers.
 _PRIOR_ROWS, _CAUTION = 2.0, 0.55
 _FEW_TO_ALL_TIE = 50
-_SEEN_TAILS = 0.7  # a sample shows lighter tails than its population has
 
 
 class Interval(NamedTuple):
@@ -201,8 +201,16 @@ def _delong(metric: Metric, sample: BinarySample, value: float, settings: Settin
     return Interval(value - reach, value + reach, "delong", note)
 
 
-def _kolmogorov(metric: Metric, sample: BinarySample, value: float, settings: Settings) -> Interval:
+def _kolmogorov(metric: Metric, sample: Any, value: float, settings: Settings) -> Interval:
     """Below, the bound on how far two empirical distributions stray; above, a pointwise one."""
+    if metric.base is not None:  # each class's maximum is biased upward, so reaches are averaged
+        if metric.average == "micro":
+            return _kolmogorov(metric.base, sample.flattened(), value, settings)
+        shares = shares_of_classes(metric, sample)
+        codes = np.flatnonzero(shares).tolist()
+        each = [_kolmogorov(metric.base, sample.column(code), value, settings) for code in codes]
+        lower, upper = shares[codes] @ np.array([own[:2] for own in each])
+        return Interval(lower, upper, "kolmogorov")
     widest = _widest_threshold(sample)
     error = math.sqrt(np.sum(1 / sample.class_sizes())) * inflation(
         lookup("youden"), widest, settings.level
@@ -251,7 +259,7 @@ def _influence(metric: Metric, sample: Any, value: float, settings: Settings) ->
         wider = inflation(metric, sample, settings.level)
     else:
         found = spread(own)
-    t = critical(settings.level, found.freedom * _SEEN_TAILS) * wider
+    t = critical(settings.level, found.freedom * SEEN_TAILS) * wider
     if metric.skill and value < 1:  # a ratio is closer to normal on the log scale
         factor = np.exp(
             t * np.fmax(math.sqrt(found.variance) * own.scale / (1 - value), 2 / found.units)

@@ -164,10 +164,12 @@ class Pairing:
         if metric.reads is Reads.CLASS_COUNTS:
             found = found.with_unseen(unseen_class_errors(metric, sample))
         if metric.reads is not Reads.COUNTS:
+            # Under weights, a few heavy negatives near the top can carry a ranking's whole variance.
+            few = metric.reads is Reads.RANKING and sample.weights.sampled
             return Paired(
                 difference,
                 math.sqrt(found.variance) * pair[0].scale,
-                found.freedom,
+                min(found.freedom, found.carriers) if few else found.freedom,
                 "paired_influence",
             )
         error = math.sqrt(found.variance + self._unseen_disagreement(first, second))

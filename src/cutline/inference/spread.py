@@ -12,6 +12,7 @@ from cutline.inference.distributions import critical
 from cutline.inference.influence import Influence
 from cutline.summaries.rows import BinaryRows
 
+SEEN_TAILS = 0.7  # a sample shows lighter tails than its population has
 _HEAVIEST_TAILS = 6.0  # the fewest degrees of freedom that a sample's tails can bring about
 
 
@@ -139,6 +140,6 @@ def cluster_inflation(
         effect = observed * max(worst / observed, 1.0) ** (1 / (1 + together.carriers))
     return (
         math.sqrt(effect)
-        * critical(level, together.freedom if by_tails else clusters - 1)
+        * critical(level, together.freedom * SEEN_TAILS if by_tails else clusters - 1)
         / critical(level)
     )
