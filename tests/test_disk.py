@@ -68,6 +68,7 @@ def test_any_scores_stay_within_the_budget(tmp_path, shape, monkeypatch):
     pl.DataFrame(columns).write_parquet(path := tmp_path / "a.parquet")
     options = {"data": path, "weight": "w" if "weights" in shape else None}
     expected = cutline.evaluate("y", "p", **options).metric("roc_auc")
+    cutline.evaluate("y", "p", memory=budget, **options)  # imports are no part of the budget
     tracemalloc.start()
     found = cutline.evaluate("y", "p", memory=budget, **options).metric("roc_auc")
     peak = tracemalloc.get_traced_memory()[1]
