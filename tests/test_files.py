@@ -13,7 +13,7 @@ import polars as pl
 import pytest
 
 from cutline.errors import InputError
-from cutline.inputs.files import FileOptions, column_names, input_paths, read_table
+from cutline.inputs.files import FileOptions, column_names, in_truth_file, input_paths, read_table
 from cutline.inputs.table import Role
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -77,12 +77,11 @@ def test_every_form_of_the_shared_file_reads_alike(path):
 
 @needs_shared
 def test_the_bad_line_of_each_shared_file_is_named():
-    for name in ("cut-short", "extra-field"):
+    for name in ("cut-short", "extra-field", "totals-row"):
         assert "line 14 of" in refusal(SHARED / f"files/refuse-{name}.csv")
-    for name, last in [("excel-error", (1, None)), ("totals-row", (6, 5.88))]:
-        table = read(SHARED / f"files/refuse-{name}.csv")
-        assert (table.columns["label"][12], table.columns["score"][12]) == last
-        assert table.place(12) == f"line 14 of refuse-{name}.csv"
+    table = read(SHARED / "files/refuse-excel-error.csv")
+    assert table.columns["score"][12] is None
+    assert table.place(12) == "line 14 of refuse-excel-error.csv"
 
 
 @needs_shared
@@ -219,6 +218,49 @@ def test_a_row_is_empty_only_if_all_its_cells_are():
     assert table.place(1) == "line 4 of a.csv"
 
 
+PETS = "a,cat,cat\nb,dog,cat\nc,dog,dog\n"
+
+
+@pytest.mark.parametrize("last", ["Total,,", "합계,12,3.4", ",Grand total:,6", ",Итого,6"])
+@pytest.mark.parametrize(("times", "empty"), [(1, 0), (33, 0), (34, 0), (2000, 5000)])
+def test_a_totals_row_is_never_a_class(last, times, empty):
+    name = save(f"id,label,score\n{PETS * times}{last}\n" + ",,\n" * empty)
+    assert f"line {3 * times + 2} of a.csv, holds the totals" in refusal(name)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ",(kind),[kind]\n" + PETS,
+        "0,class,class\n" + PETS,
+        ",-,-\n" + PETS,
+        ",점,점\na,1,1\nb,2,3\n",
+    ],
+)
+def test_a_units_row_is_never_a_class(body):
+    assert "line 2 of a.csv, holds units" in refusal(save("id,label,score\n" + body))
+
+
+def test_a_workbook_has_margins_too():
+    head, rows = list(WANTED), [[1, 1], [2, 3]] * 80
+    assert "row 2 of sheet" in refusal(save_workbook(data=[head, ["kg", "kg"], *rows]))
+    assert "row 162 of sheet" in refusal(save_workbook(data=[head, *rows, ["Total", 320]]))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x,fox,fox\n" + PETS + "y,owl,owl\n",
+        "x,total,date\n" + PETS + "y,total,total\n",
+        "x,(a),(a)\ny,(b),(b)\nz,(c),(b)\n",
+        "x,other,1\ny,1,1\nz,2,2\n",
+        "the,0,0\nbig,1,1\ntotal,1,0\n",
+    ],
+)
+def test_rare_classes_at_the_margins_are_data(body):
+    assert len(read(save("id,label,score\n" + body)).columns["label"]) == body.count("\n")
+
+
 def test_only_the_unusual_is_remarked():
     assert read(save(CLEAN)).remarks == ()
     content = "결과\nlabel;score\n1;0,5\n".encode("cp949")
@@ -317,6 +359,14 @@ def test_a_join_follows_the_order_of_the_predictions():
     table = read(source, {**WANTED, "site": Role.LABEL}, truth_file="t.parquet", on="id")
     assert values(table) == {**CLEAN_VALUES, "site": ["a", "b"]}
     assert table.place(0) == "line 2 of a.csv (row 2 of t.parquet)"
+
+
+def test_both_files_of_a_join_may_give_a_column_of_one_name():
+    save("id,label\nb,0\na,1\n", "t.csv")
+    wanted = dict.fromkeys([in_truth_file("label"), "label"], Role.EITHER)
+    options = FileOptions(truth_file="t.csv", on="id")
+    table = read_table(save("id,label\na,0.75\nb,0.25\n"), wanted, options)
+    assert list(values(table).values()) == [[1, 0], [0.75, 0.25]]
 
 
 @pytest.mark.parametrize(

@@ -222,3 +222,6 @@ def test_a_named_pipe_passes_once(tmp_path):
     os.mkfifo(path := tmp_path / "pipe")
     threading.Thread(target=path.write_text, args=["y,p\n1,0.5\n"], daemon=True).start()
     assert read_in_every_way(path) == [0.5]
+    with path.open("r+b", buffering=0) as writer:  # connected, but yet to write
+        threading.Timer(0.1, lambda: (writer.write(b"y,p\n1,0.25\n"), writer.close())).start()
+        assert read_in_every_way(path) == [0.25]

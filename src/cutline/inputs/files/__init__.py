@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from cutline.errors import InputError
 from cutline.inputs.files.batches import ALL_ROWS
-from cutline.inputs.files.join import read_joined
+from cutline.inputs.files.join import in_truth_file, read_joined
 from cutline.inputs.files.numbers import TEXT, Interpreter
 from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.parts import Parts
@@ -16,6 +16,7 @@ __all__ = [
     "FileOptions",
     "column_names",
     "estimated_rows",
+    "in_truth_file",
     "input_paths",
     "read_batches",
     "read_table",

@@ -9,7 +9,7 @@ from cutline.inputs.files.decoding import LONGEST_LINE
 from cutline.inputs.files.storage import File
 from cutline.parallel import THREADS, each
 
-BLOCK = 1 << 22
+BLOCK = 1 << 23
 _SAMPLE = 1 << 16
 
 Parsed = TypeVar("Parsed")
@@ -41,7 +41,7 @@ def parsed_blocks(
     """Each block from byte `start` on, in threads, with about `rows` rows in hand at a time."""
     wanted = rows * file.path.stat().st_size // max(estimated_lines(file), 1) // BLOCK
     blocks = _blocks(file, start)
-    while some := list(islice(blocks, min(max(wanted, 1), 4 * THREADS))):
+    while some := list(islice(blocks, min(max(wanted, 1), 16 * THREADS))):
         yield from each(partial(_unless_too_long, parse), some)
 
 

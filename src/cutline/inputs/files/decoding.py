@@ -58,7 +58,7 @@ def _detect(file: File) -> str:
     encoding = next((name for name in ENCODINGS if name in possible), None)
     if b"\0" in sample[:512] and encoding != "utf_16":
         raise InputError(
-            f"{file.name} is not CSV, Parquet, Arrow, JSON Lines or a workbook. "
+            f"{file.name} has NUL bytes, and is not Parquet, Arrow or a workbook. "
             "If it is text, pass its encoding as encoding= (--encoding), such as utf-16-le."
         )
     if encoding is None:

@@ -1,14 +1,15 @@
 """CSV and its kin. Polars reads a plain grid; the csv module walks any other file row by row."""
 
 import csv
-from collections import Counter
+import io
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
 from cutline.errors import InputError, quote
 from cutline.inputs.files.batches import Stretch
-from cutline.inputs.files.blocks import estimated_lines
+from cutline.inputs.files.blocks import Block, estimated_lines
 from cutline.inputs.files.decoding import LONGEST_LINE, lines
 from cutline.inputs.files.grid import Grid
 from cutline.inputs.files.header import (
@@ -19,12 +20,14 @@ from cutline.inputs.files.header import (
     matches,
     title_remarks,
 )
+from cutline.inputs.files.margins import check_margins
 from cutline.inputs.files.options import SEPARATOR_NAMES, FileOptions
 from cutline.inputs.files.records import Record, text_stretches
 from cutline.inputs.files.storage import File
 from cutline.inputs.table import Role
 from cutline.text import say
 
+_FOOT = 1 << 13
 SEPARATORS = ",\t;|"
 _NAME_OF = {mark: say(name) for name, mark in SEPARATOR_NAMES.items()}
 
@@ -41,6 +44,8 @@ class Delimited:
         titles = find_header([cells for _, cells in top], hints)
         self.header_line, self.names = top[titles]
         self.first_rows = [cells for _, cells in top[titles + 1 :]]
+        self.first_line = top[titles + 1][0] if self.first_rows else 0
+        self.line_sizes = [len(line.encode()) for line in first_lines]
         self.remarks = title_remarks(titles)
         if self.separator != ("\t" if ".tsv" in file.name.lower() else ","):
             separator = _NAME_OF.get(self.separator, self.separator)
@@ -51,6 +56,13 @@ class Delimited:
 
     def read(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
         positions = locate(wanted, self.names, self.file.name)
+        check_margins(
+            [*self.first_rows, *self._last_rows()],
+            positions,
+            wanted,
+            f"line {self.first_line} of {self.file.name}",
+            self._last_place,
+        )
         done = self.header_line
         if self._width() == len(self.names):
             grid = Grid(self.file, self.header_line, self.separator, len(self.names), positions)
@@ -65,6 +77,25 @@ class Delimited:
             return f"line {next(islice(self._rows(done), row, None))[0]} of {self.file.name}"
 
         yield from text_stretches(self._rows(done), positions, place, self.remarks)
+
+    def _last_rows(self) -> list[list[str]]:
+        """Some rows from the foot of the file, none of which is among the first rows."""
+        if len(self.line_sizes) < ROWS_SEARCHED:
+            return []
+        size, read = self.file.path.stat().st_size, sum(self.line_sizes) - 1
+        length = _FOOT + 4 * max(self.line_sizes)
+        while True:  # a spreadsheet may leave thousands of empty rows at the foot
+            start = max(read, size - length)
+            text = Block(self.file, start, size).read().decode(errors="replace")
+            rows = self._top(io.StringIO(text, newline="").readlines()[1:], self.separator)
+            if rows or start == read or length > LONGEST_LINE:
+                return [cells for _, cells in rows]
+            length *= 4
+
+    def _last_place(self) -> str:
+        blank = f'{self.separator}" \t\r\n'
+        numbers = (at for at, line in enumerate(lines(self.file), 1) if line.strip(blank))
+        return f"line {deque(numbers, 1)[0]} of {self.file.name}"
 
     def _top(self, first_lines: list[str], separator: str) -> list[Record]:
         """Lenient, as the separator may be the wrong one and the last row cut off."""

@@ -14,6 +14,13 @@ from cutline.inputs.files.paths import Source
 from cutline.inputs.table import Role, Table
 from cutline.text import say
 
+_OF_TRUTH_FILE = " (of the truth file)"
+
+
+def in_truth_file(name: str) -> str:
+    """Asks for the truth file's column, beside a column of the same name in the predictions."""
+    return name + _OF_TRUTH_FILE
+
 
 def read_joined(
     source: Source,
@@ -24,15 +31,20 @@ def read_joined(
     options: FileOptions,
 ) -> Table:
     """Rows keep the order of `source`, which also supplies any column that both files have."""
-    first, second = (Parts(each, [on, *wanted], options) for each in (source, truth_file))
-    from_second = {
-        name: role
-        for name, role in wanted.items()
-        if name == truth or (matches(second.names, [name]) and not matches(first.names, [name]))
-    }
+    stored = {name: name.removesuffix(_OF_TRUTH_FILE) for name in wanted}
+    first, second = (Parts(each, [on, *stored.values()], options) for each in (source, truth_file))
+    from_second = [
+        name
+        for name in wanted
+        if name == truth
+        or name != stored[name]
+        or (matches(second.names, [name]) and not matches(first.names, [name]))
+    ]
     from_first = {name: role for name, role in wanted.items() if name not in from_second}
     left, left_ids = _read(first, from_first, on, options)
-    right, right_ids = _read(second, from_second, on, options)
+    right, right_ids = _read(
+        second, {stored[name]: wanted[name] for name in from_second}, on, options
+    )
     if left_ids.dtype != right_ids.dtype:
         left_ids, right_ids = left_ids.cast(pl.String), right_ids.cast(pl.String)
 
@@ -45,7 +57,10 @@ def read_joined(
             right, right_ids, ~numbered["index"].is_in(rows.implode()), f"not in {left.name}", fix
         )
 
-    columns = {**left.columns, **{name: each.gather(rows) for name, each in right.columns.items()}}
+    columns = {
+        **left.columns,
+        **{name: right.columns[stored[name]].gather(rows) for name in from_second},
+    }
     joined = say("joined with {file} on {on}", file=right.name, on=on)
     left_place, right_place = left.place, right.place
     return Table(

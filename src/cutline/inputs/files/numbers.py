@@ -52,6 +52,8 @@ class Interpreter:
             for each in numeric:
                 each.check_points_are_decimal()
             self.remarks[say("decimal comma")] = None
+        for each in self.columns:
+            del each.typed  # or this batch's text would stay while the next one is read
         return Stretch(read, batch.place, tuple(self.remarks))
 
 

@@ -25,7 +25,7 @@ def source_files(source: Source) -> list[File]:
         name = path.name if is_distinct else str(path)
         with reading(str(path)):
             version = _version(path, name)
-            file = known.get(version) or local_file(path, name)
+            file = local_file(path, name, known.get(version))
             # A pipe's times move as it is written, so they count from when it has been drained.
             opened[version if path.is_file() else _version(path, name)] = file
     with _lock:

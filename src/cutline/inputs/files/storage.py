@@ -1,5 +1,6 @@
 """Pipes and gzip become plain files on disk, so that every reader can seek and read twice."""
 
+import errno
 import gzip
 import os
 import sys
@@ -20,6 +21,7 @@ from cutline.errors import InputError
 CHUNK = 1 << 20
 FREELY_UNPACKED = 1 << 30  # past this size, gzip may grow only so many times
 MOST_GROWTH = 200
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class File:
@@ -49,20 +51,42 @@ def _unreadable(name: str, error: BaseException) -> InputError:
 
 
 def spool(chunks: Iterable[bytes], name: str) -> File:
-    """A temporary file that lasts as long as anything may still look up a line in it."""
-    descriptor, path = tempfile.mkstemp(prefix="cutline-")
+    """A private temporary file that lasts as long as anything may still look up a line in it."""
+    try:
+        descriptor, path = tempfile.mkstemp(prefix="cutline-")
+    except OSError as error:
+        raise _no_room(name, error) from None
     file = File(Path(path), name)
-    weakref.finalize(file, file.path.unlink, missing_ok=True)
-    with os.fdopen(descriptor, "wb") as stream:
-        stream.writelines(chunks)
+    remove = weakref.finalize(file, file.path.unlink, missing_ok=True)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.writelines(chunks)
+    except BaseException as error:
+        remove()  # now, since a traceback may keep the file alive for long
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise _no_room(name, error) from None
+        raise
     return file
 
 
-def local_file(path: Path, name: str) -> File:
+def _no_room(name: str, error: OSError) -> InputError:
+    return InputError(
+        f"{name} cannot be copied to the temporary folder {tempfile.tempdir or ''} "
+        f"({error.strerror}). Make room there, or set TMPDIR to a folder that has room."
+    )
+
+
+def local_file(path: Path, name: str, known: File | None) -> File:
+    """`known` is the file as it was last opened, if it shows no change since."""
     if path.is_file():
-        return _unpacked(File(path.absolute(), name))
-    with path.open("rb") as pipe:
-        return _unpacked(spool(_chunks(pipe), name))
+        return known or _unpacked(File(path.absolute(), name))
+    if known is None or not path.is_fifo():
+        with path.open("rb") as pipe:
+            return _unpacked(spool(_chunks(pipe), name))
+    # A pipe that was drained has more only if a new writer is there. None is waited for.
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        os.set_blocking(pipe.fileno(), True)
+        return _unpacked(spool(_chunks(pipe), name)) if pipe.peek(1) else known
 
 
 def standard_input() -> File:

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import islice
@@ -27,6 +28,7 @@ from cutline.inputs.files.header import (
     matches,
     title_remarks,
 )
+from cutline.inputs.files.margins import check_margins
 from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.records import Record, text_stretches
 from cutline.inputs.files.storage import File
@@ -76,7 +78,18 @@ class Workbook:
 
         positions = locate(wanted, names, f"The {where}")
         remarks = (say("sheet {sheet}", sheet=cells.name),) * self.is_one_of_several
-        return text_stretches(records(), positions, place, remarks + title_remarks(titles))
+
+        def checked() -> Iterator[Record]:
+            rest, last = records(), deque[Record](maxlen=ROWS_SEARCHED)
+            yield from (first := list(islice(rest, ROWS_SEARCHED)))
+            for record in rest:
+                last.append(record)
+                yield record
+            if ends := [*first, *last]:
+                top, foot = (f"row {ends[at][0]} of {where}" for at in (0, -1))
+                check_margins([row for _, row in ends], positions, wanted, top, lambda: foot)
+
+        return text_stretches(checked(), positions, place, remarks + title_remarks(titles))
 
     def _sheet_names(self, book: CalamineWorkbook, sheet: str | int | None) -> list[str]:
         if sheet is None:
