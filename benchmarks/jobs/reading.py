@@ -7,29 +7,27 @@ from functools import partial
 import polars as pl
 
 from benchmarks.harness import Job
-from benchmarks.inputs import Inputs
+from benchmarks.inputs import Inputs, made_once
 from cutline.inputs.files import FileOptions, read_batches, read_table
 from cutline.inputs.table import Role
 
-ROWS = 10_000_000
 WANTED = {"y": Role.EITHER, "p": Role.EITHER}
-_paths = {}
 
 
 def write(path, rows, kind, unused):
     others = {f"unused{at}": pl.col("p") + at for at in range(unused)}
     with Inputs(rows) as d:
-        getattr(d.frame.lazy().with_columns(**others), f"sink_{kind}")(path)
+        frame = pl.LazyFrame({"y": d.truth, "p": d.scores}).with_columns(**others)
+        getattr(frame, f"sink_{kind}")(path)
 
 
+@made_once
 def saved(d, kind, unused):
-    """The warm-up call has another process write both files, at no cost in time or memory."""
-    if not _paths:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-            for rows in (d.rows, ROWS):
-                _paths[rows] = d.path(f"{rows}.{kind}")
-                child.submit(write, _paths[rows], rows, kind, unused).result()
-    return _paths[d.rows]
+    """Another process writes it, or the memory that Polars keeps would hide what a read adds."""
+    path = d.path(f"{unused}.{kind}")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
+        child.submit(write, path, d.rows, kind, unused).result()
+    return path
 
 
 def answer(columns):
@@ -55,10 +53,10 @@ def bare(kind, unused, d):
 JOBS = [
     Job(
         f"Read {name}" + f", {unused} unused columns" * bool(unused),
-        ROWS,
+        10_000_000,
         {
-            "read_table": partial(whole, kind, unused),
             "read_batches": partial(batched, kind, unused),
+            "read_table": partial(whole, kind, unused),
         },
         {"Polars": partial(bare, kind, unused)},
         1 / 1.3,
