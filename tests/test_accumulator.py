@@ -78,7 +78,7 @@ def test_a_batch_is_copied_and_a_refused_one_changes_nothing():
         "missing": ([0, 1], [0.5, np.nan], {}),
         "2 rows but": ([0, 1], [0.5], {}),
         "earlier ones": ([0, 1], scores, {"weight": [1, 1]}),
-        "more values": ([0, 1], np.eye(2), {}),
+        "of 2 columns": ([0, 1], np.eye(2), {}),
     }
     for words, (truth, pred, more) in refused.items():
         with pytest.raises(InputError, match=words):

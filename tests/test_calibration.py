@@ -52,7 +52,7 @@ def test_a_wildly_overconfident_model_still_fits():
 def test_reliability_and_ece():
     ev = cutline.evaluate(TRUTH, SCORES)
     table = ev.calibration()
-    observed, predicted = calibration_curve(TRUTH, SCORES, n_bins=10)
+    observed, predicted = calibration_curve(TRUTH, SCORES, n_bins=10, strategy="uniform")
     np.testing.assert_allclose(
         table.select("observed", "predicted").to_numpy().T, [observed, predicted]
     )

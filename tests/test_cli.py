@@ -204,3 +204,11 @@ def test_every_shared_file_gives_the_clean_result_or_names_its_line(cli, shared)
             assert [row["value"] for row in json.loads(out)[:3]] == [61 / 72, 4, 2], path.name
         else:
             assert (status, f"ine 14 of {path.name}" in err) == (2, True), err
+
+
+def test_a_join_keeps_apart_columns_of_one_name(cli, tmp_path):
+    (tmp_path / "sent.csv").write_text("id,label\n1,0\n2,1\n3,1\n4,1\n")
+    (tmp_path / "key.csv").write_text("id,label\n4,1\n3,0\n2,1\n1,0\n")
+    joining = ("--truth-file", tmp_path / "key.csv", "--on=id", "--truth=label", "--pred=label")
+    printed = cli("evaluate", tmp_path / "sent.csv", *joining, "--metric=accuracy", "--format=json")
+    assert json.loads(printed[1])[0]["value"] == 0.75

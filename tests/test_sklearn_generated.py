@@ -3,6 +3,7 @@
 import inspect
 import itertools
 import warnings
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -263,6 +264,7 @@ def test_every_function_is_there_and_compared():
     assert set(ours.__all__) == public - left_out == {case[0] for case in CASES} | {"auc"}
 
 
+@pytest.mark.skipif(not version("scikit-learn").startswith("1.9."), reason="they are those of 1.9")
 @pytest.mark.parametrize("name", ours.__all__)
 def test_same_signature(name):
     own, other = (

@@ -87,7 +87,7 @@ def test_grid_search_in_two_processes():
     scoring = {"own": theirs.make_scorer(ours.roc_auc_score, **PROBA), "other": "roc_auc"}
     search = GridSearchCV(
         LogisticRegression(),
-        {"C": [0.01, 1]},
+        {"tol": [1, 1e-4]},
         scoring=scoring,
         refit="own",
         cv=2,

@@ -403,3 +403,10 @@ def test_refusals(arguments, message):
 def test_metrics_that_do_not_apply(name, message):
     with pytest.raises(InputError, match=message):
         evaluate(list("abcabc"), list("abbabc")).metric(name)
+
+
+def test_classes_that_look_alike_get_a_note():
+    truth = ["cat", "Cat", "dog", "fox"] * 5
+    assert cutline.evaluate(truth, truth).notes == [
+        "These are counted as different classes: Cat / cat."
+    ]

@@ -37,6 +37,27 @@ Models: TypeAlias = Annotated[
         )
     ),
 ]
+Metrics: TypeAlias = Annotated[
+    list[str] | None,
+    Parameter(help="A metric to show. Repeat it for several; `cutline metrics` lists them."),
+]
+Interval: TypeAlias = Annotated[
+    str,
+    Parameter(
+        help=(
+            "auto, none, wilson, clopper_pearson, delong or bootstrap. Metrics that it does not"
+            " suit keep their default."
+        )
+    ),
+]
+Resamples: TypeAlias = Annotated[int, Parameter(help="How many, for the bootstrap.")]
+Require: TypeAlias = Annotated[
+    list[str] | None,
+    Parameter(help="A requirement, such as 'precision>=0.9'. Repeat it for several."),
+]
+Html: TypeAlias = Annotated[
+    Path | None, Parameter(help="Write an interactive report to this file.")
+]
 
 
 @Parameter(name="*", group=_COLUMNS)
@@ -156,6 +177,9 @@ class Shared:
     data: Data = field(default_factory=Data)
     reading: Reading = field(default_factory=Reading)
     output: Output = field(default_factory=Output)
+
+
+SHARED, OUTPUT = Shared(), Output()
 
 
 def number(text: str, option: str) -> float:

@@ -77,7 +77,7 @@ def _survey(asked: Request, starts: Sequence[int], numbered: tuple[int, Raw]) ->
         numbers = starts[index] + (rows if left is None else left[rows])
         return batches.taken(columns, rows) | {_ROW: Column(_ROW, numbers)}
 
-    stride, length = -(-starts[-1] // SAMPLED_ROWS), len(next(iter(columns.values())))
+    stride, length = -(-starts[-1] // SAMPLED_ROWS), batches.length(columns)
     sampled = np.arange(-starts[index] % stride, length, stride)
     return _Survey(at(batches.telling_rows(columns, asked.slicers)), at(sampled), dropped)
 

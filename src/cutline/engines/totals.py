@@ -11,7 +11,10 @@ from cutline.engines.sample import Sample
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads, lookup, regression
-from cutline.inputs.dataset import Dataset
+from cutline.inputs import batches
+from cutline.inputs.batches import Columns
+from cutline.inputs.dataset import Dataset, assemble
+from cutline.inputs.request import Request
 from cutline.inputs.settings import Settings
 from cutline.summaries.rows import ValueRows
 
@@ -143,3 +146,35 @@ class TotalledStudy(Study):
     def _sample(self, part: Part) -> Any:
         like = super()._sample(Part(part.model, None)).like
         return _TotalledSample(like, self._totals[part], self._keys)
+
+
+class HeldTotals(NamedTuple):
+    keys: list[Any]  # of the means to keep
+    totals: dict[Part, Totals]
+    telling: tuple[Columns, ...] = ()  # at most one batch, with a row of each slice
+
+    def rows_to_revisit(self) -> int:
+        return 0
+
+    def with_batch(self, asked: Request, columns: Columns) -> "HeldTotals":
+        study = Study(assemble(asked, dict(columns)), Settings())
+        totals = {part: totals_of(study.sample(part), self.keys) for part in study.parts()}
+        return self.plus(HeldTotals(self.keys, totals, (columns,)))
+
+    def plus(self, other: "HeldTotals") -> "HeldTotals":
+        if not other.totals:
+            return self
+        both = self.totals.keys() & other.totals.keys()
+        merged = {part: self.totals[part].merged(other.totals[part]) for part in both}
+        columns = batches.joined([*self.telling, *other.telling])
+        slicers = {key: own for key, own in columns.items() if key[0] == "by"}
+        rows = batches.telling_rows(slicers, list(slicers)) if slicers else np.arange(1)
+        return HeldTotals(
+            self.keys, self.totals | other.totals | merged, (batches.taken(columns, rows),)
+        )
+
+    def dataset(self, asked: Request) -> Dataset:
+        return assemble(asked, dict(self.telling[0]))
+
+    def study(self, data: Dataset, settings: Settings) -> Study:
+        return TotalledStudy(data, settings, self.totals, self.keys)

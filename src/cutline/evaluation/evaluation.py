@@ -16,6 +16,7 @@ from cutline.inference import (
     gate,
     goals,
     operating,
+    shapes,
 )
 from cutline.inference.choice import Search
 from cutline.inference.estimates import class_estimates, estimates
@@ -184,11 +185,11 @@ class Evaluation(Shown):
 
     def residuals(self, *, model: Any = None, slice: Any = EVERY) -> "pl.DataFrame":
         """The box statistics of truth − prediction, with the number of outliers."""
-        return details.residuals(self._study, self._study.parts(model, slice))
+        return shapes.residuals(self._study, self._study.parts(model, slice))
 
     def scores_by_class(self, *, model: Any = None, slice: Any = EVERY) -> "pl.DataFrame":
         """The box statistics of the scores of each true class."""
-        return details.scores_by_class(self._study, self._study.parts(model, slice))
+        return shapes.scores_by_class(self._study, self._study.parts(model, slice))
 
     def folds(self, names: Any = None, *, model: Any = None) -> "pl.DataFrame":
         """Each fold's test score, and its training score where that is known."""

@@ -7,8 +7,9 @@ import numpy as np
 from cutline.arrays import Floats, Values
 from cutline.formulas.counts import NO_POSITIVES, ONE_CLASS
 from cutline.formulas.registry import SIGNED, Parameter, Reads, metric
+from cutline.summaries.blocks import Steps
 from cutline.summaries.influence import Slopes
-from cutline.summaries.ranking import Ranking, Steps
+from cutline.summaries.ranking import Ranking
 
 MAX_FALL_OUT = Parameter(lambda limit: 0 < limit <= 1, "the fall-out must be above 0 and at most 1")
 

@@ -39,6 +39,10 @@ class Reads(Enum):
     VALUES = "values"
 
 
+OF_LABELS = (Reads.COUNTS, Reads.CLASS_COUNTS, Reads.LABELS)
+OF_SCORES = (Reads.RANKING, Reads.CLASS_RANKINGS, Reads.SCORES, Reads.PROBABILITIES)
+
+
 class Parameter(NamedTuple):
     """A number in a metric's name, which the formula takes as its second argument."""
 

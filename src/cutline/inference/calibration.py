@@ -12,14 +12,15 @@ from cutline.formulas import family, lookup
 from cutline.formulas.calibration import MOST_BINS, bin_of
 from cutline.inference.estimates import caution_about
 from cutline.inference.influence import Influence
-from cutline.inference.intervals import count_limits, inflation
+from cutline.inference.intervals import count_limits
 from cutline.inference.operating import tally_at, threshold_list
 from cutline.inference.results import stacked
-from cutline.inference.spread import cluster_inflation
+from cutline.inference.spread import cluster_inflation, inflation
 from cutline.inputs.settings import check_whole
 from cutline.inputs.tasks import BINARY
+from cutline.summaries.blocks import rises
 from cutline.summaries.counts import Counts
-from cutline.summaries.ranking import Ranking, rises
+from cutline.summaries.ranking import Ranking
 from cutline.summaries.rows import BinaryRows
 
 if TYPE_CHECKING:

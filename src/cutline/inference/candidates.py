@@ -10,8 +10,8 @@ from cutline.formulas import Metric, lookup
 from cutline.inference.goals import Goal
 from cutline.inference.operating import along
 from cutline.inference.promise import promised, stoppers
+from cutline.summaries.blocks import rises
 from cutline.summaries.counts import Counts
-from cutline.summaries.ranking import rises
 
 _ROUNDING = 1e-13
 

@@ -12,10 +12,11 @@ from cutline.errors import InputError
 from cutline.inference import selection
 from cutline.inference.candidates import Candidates, Rule, cost_per_row
 from cutline.inference.goals import Goal
-from cutline.inference.intervals import inflation, intervals, methods_for
+from cutline.inference.intervals import intervals, methods_for
 from cutline.inference.operating import TABLE_METRICS
 from cutline.inference.resampling import percentiles
 from cutline.inference.shortlist import Listed, Thresholds
+from cutline.inference.spread import inflation
 from cutline.summaries.counts import Counts
 from cutline.summaries.ranking import as_thresholds
 

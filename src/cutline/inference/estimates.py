@@ -12,6 +12,7 @@ from cutline.engines.study import Part, Study
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
 from cutline.formulas.averages import class_weights, row_values
+from cutline.formulas.registry import OF_SCORES
 from cutline.inference import selection
 from cutline.inference.intervals import intervals, method_for
 from cutline.inference.results import Estimate
@@ -110,7 +111,7 @@ def caution_about(study: Study, metric: Metric, model: str, per_class: bool = Fa
     """Refuse a metric that the model cannot have, and warn of one that would mislead."""
     selection.require(study, metric, [model], per_class)
     prediction = study.dataset.predictions[model]
-    if prediction.kind != "labels" or metric.reads not in selection.OF_SCORES:
+    if prediction.kind != "labels" or metric.reads not in OF_SCORES:
         return None
     warn(caution := notes.hard_labels(prediction.name))
     return caution

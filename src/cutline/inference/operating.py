@@ -13,8 +13,9 @@ from cutline.engines.study import Part, Study
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
 from cutline.inference import selection
-from cutline.inference.intervals import count_limits, inflation
+from cutline.inference.intervals import count_limits
 from cutline.inference.results import class_names, frame_by_part, joined
+from cutline.inference.spread import inflation
 from cutline.inputs.predictions import check_threshold
 from cutline.inputs.settings import check_choice, check_whole
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL

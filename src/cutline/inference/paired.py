@@ -13,7 +13,8 @@ from cutline.formulas import Metric, Reads
 from cutline.inference import resampling
 from cutline.inference.distributions import critical, two_sided_p
 from cutline.inference.influence import Influence, count_slopes, influence
-from cutline.inference.intervals import intervals, methods_for, unseen_class_errors
+from cutline.inference.intervals import intervals, methods_for
+from cutline.inference.mean_intervals import unseen_class_errors
 from cutline.inference.proportions import typical_weights
 from cutline.inference.spread import among_rows, delong_variance, spread
 from cutline.inputs.settings import Settings

@@ -15,8 +15,8 @@ from cutline.errors import InputError
 from cutline.formulas import Metric, Reads
 from cutline.inference.reweighing import Statistic, StepsAsRanking, under_weights
 from cutline.progress import progress
+from cutline.summaries.blocks import Steps, rises
 from cutline.summaries.counts import Counts
-from cutline.summaries.ranking import Steps, rises
 
 _TABLE_WIDTH, _LARGEST_TABULATED = 1 << 16, 24
 _FEW_ROWS, _FEW_UNITS = 200, 16

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,13 @@ from cutline.engines.study import Part, Study
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+class Interval(NamedTuple):
+    lower: float
+    upper: float
+    method: str
+    note: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ from cutline.engines.binary import BinarySample
 from cutline.engines.classes import ClassSample
 from cutline.formulas import Metric, Reads
 from cutline.formulas.averages import Reweigh
+from cutline.summaries.blocks import Steps, steps_of
 from cutline.summaries.classes import from_margins
 from cutline.summaries.counts import Counts, cells, flag
-from cutline.summaries.ranking import Steps, steps_of
 from cutline.summaries.terms import Binned, sorted_quantile, weighted_total
 
 Statistic: TypeAlias = Callable[[Array], Values]  # from shape (resamples, rows) to (resamples,)

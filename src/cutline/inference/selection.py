@@ -6,6 +6,7 @@ from typing import Any
 from cutline.engines.study import Study
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads, lookup
+from cutline.formulas.registry import OF_LABELS, OF_SCORES
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
 
 DEFAULTS = {
@@ -19,8 +20,6 @@ DEFAULTS = {
     MULTILABEL: "accuracy hamming_loss f1_macro f1_micro roc_auc_macro average_precision_macro",
     REGRESSION: "mae rmse r2 bias median_error",
 }
-OF_LABELS = (Reads.COUNTS, Reads.CLASS_COUNTS, Reads.LABELS)
-OF_SCORES = (Reads.RANKING, Reads.CLASS_RANKINGS, Reads.SCORES, Reads.PROBABILITIES)
 MOST_RANKED_BY_DEFAULT = 100  # classes, each of which takes a sort
 
 

@@ -1,15 +1,17 @@
 """From influences to variances, for independent rows and for clusters."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cutline.arrays import Floats, Values, inner
 from cutline.engines.binary import BinarySample
 from cutline.engines.sample import Sample
+from cutline.formulas import Metric, Reads
 from cutline.inference.distributions import critical
-from cutline.inference.influence import Influence
+from cutline.inference.influence import Influence, by_cell, influence
+from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows
 
 SEEN_TAILS = 0.7  # a sample shows lighter tails than its population has
@@ -142,4 +144,20 @@ def cluster_inflation(
         math.sqrt(effect)
         * critical(level, together.freedom * SEEN_TAILS if by_tails else clusters - 1)
         / critical(level)
+    )
+
+
+def inflation(metric: Metric, sample: Any, level: float) -> float:
+    """How many times wider this metric's interval is for clustering."""
+    if not sample.clustered:
+        return 1.0
+    involved = None
+    if metric.reads is Reads.COUNTS:
+        generic = np.array([2.0, 3.0, 5.0, 7.0])
+        tried = metric(Counts(*(generic + np.eye(5, 4)).T))
+        matters = np.ones(4) if metric.counted else (tried[:4] != tried[4]).astype(np.float64)
+        involved = by_cell(sample, matters) if matters @ sample.counts() > 0 else None
+    # Each class of an average has fewer clusters than the whole, which only the tails reveal.
+    return cluster_inflation(
+        influence(metric, sample), involved, level, by_tails=metric.reads is Reads.CLASS_RANKINGS
     )

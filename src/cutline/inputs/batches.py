@@ -15,12 +15,23 @@ from cutline.inputs.classes import MOST_CLASSES
 from cutline.inputs.columns import Column
 from cutline.inputs.groups import slices_of
 from cutline.inputs.labels import encode_numbers
-from cutline.inputs.table import row_number
+from cutline.inputs.table import AmongSome
 
 Columns: TypeAlias = dict[Any, Column]
 
 SAMPLED_ROWS = 1 << 14  # settle what depends on how common values are, such as a stray label
 _FEW_VALUES = 20
+
+
+def _some_row(row: int) -> str:
+    return "one of the rows"
+
+
+_UNPLACED = AmongSome(_some_row)
+
+
+def length(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
 
 
 class Packed(NamedTuple):
@@ -56,7 +67,7 @@ def taken(columns: Columns, rows: Integers) -> Columns:
     """Copies of these rows, which keep nothing of the rest alive."""
     found = {key: column.take(rows) for key, column in columns.items()}
     for column in found.values():
-        column.place = row_number
+        column.place = _UNPLACED
     return found
 
 
@@ -71,24 +82,23 @@ def _as_levels(column: Column, missing: Flags) -> tuple[Integers, list[Any]]:
     return codes, list(map(str, numbers))
 
 
-def check_widths(*alike: Sequence[Column]) -> None:
-    for pieces in alike:
-        if len({piece.values.shape[1:] for piece in pieces}) > 1:
-            raise InputError(
-                f"{pieces[0].name} has more values in some rows than in others. Make them alike."
-            )
-
-
 def _end_to_end(pieces: Sequence[Column], place: Callable[[int], str]) -> Column:
     name, gaps = pieces[0].name, [piece.missing() if len(piece) else None for piece in pieces]
-    check_widths(pieces)
+    if len({piece.values.shape[1:] for piece in pieces}) > 1:
+        raise InputError(f"{name} has more values in some rows than in others. Make them alike.")
     missing = [
         np.broadcast_to(False, len(piece)) if gap is None else gap
         for piece, gap in zip(pieces, gaps, strict=True)
     ]
     absent = np.concatenate(missing) if any(gap is not None for gap in gaps) else None
     if all(piece.levels is None for piece in pieces):
-        return Column(name, np.concatenate([piece.values for piece in pieces]), None, absent, place)
+        numbers = np.concatenate([piece.values for piece in pieces])
+        whole = [own for own in pieces if len(own) and own.values.dtype.kind in "iu"]
+        if numbers.dtype.kind == "f" and any(max(map(abs, own.extent())) > 2**53 for own in whole):
+            raise InputError(
+                f"{name} holds floats, and integers that a float would round. Give it one type."
+            )
+        return Column(name, numbers, None, absent, place)
     coded = list(map(_as_levels, pieces, missing))
     levels = list(dict.fromkeys(level for _, own in coded for level in own))
     code_of, kind = {level: code for code, level in enumerate(levels)}, code_type(len(levels))
@@ -98,7 +108,7 @@ def _end_to_end(pieces: Sequence[Column], place: Callable[[int], str]) -> Column
     return Column(name, np.concatenate(values), levels, absent, place)
 
 
-def joined(batches: Sequence[Columns], place: Callable[[int], str] = row_number) -> Columns:
+def joined(batches: Sequence[Columns], place: Callable[[int], str] = _UNPLACED) -> Columns:
     return {key: _end_to_end([batch[key] for batch in batches], place) for key in batches[0]}
 
 

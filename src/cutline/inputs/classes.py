@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from cutline.inputs.columns import Column, as_numbers
 from cutline.inputs.labels import Labels, class_key, encode, understood_pair
 from cutline.inputs.predictions import Prediction, scores_prediction
 from cutline.parallel import each_block
+from cutline.text import joined, say, some
 
 MOST_CLASSES = 10_000
 
@@ -31,6 +33,18 @@ def check_size(classes: int, name: str) -> None:
             f"{name} holds {classes:,} classes, and the most is {MOST_CLASSES:,}. Check that it is"
             ' not an id; for values, pass task="regression" (--task regression).'
         )
+
+
+def near_twins(classes: Sequence[Any]) -> list[str]:
+    """A note on classes that may be one class typed in two ways. Letter grades such as a and A are not."""
+    spellings: dict[str, list[str]] = {}
+    for label in classes:
+        if isinstance(label, str) and len(label) > 1:
+            core = "".join(normalize("NFKC", label).casefold().split()).rstrip(".")
+            spellings.setdefault(core, []).append(label)
+    twins = [joined(own, " / ") for own in spellings.values() if len(own) > 1]
+    note = say("These are counted as different classes: {classes}.", classes=some(twins))
+    return [note] if twins else []
 
 
 def recode(labels: Labels, classes: Sequence[Any], problem: str, fix: str) -> Integers:

@@ -10,7 +10,7 @@ from cutline.arrays import Array, Integers
 from cutline.errors import InputError
 from cutline.inputs import arguments
 from cutline.inputs.arguments import UNNAMED, Named
-from cutline.inputs.classes import names_as_classes
+from cutline.inputs.classes import names_as_classes, near_twins
 from cutline.inputs.columns import Column
 from cutline.inputs.groups import Groups, clusters_of, slices_of
 from cutline.inputs.labels import encode
@@ -20,7 +20,7 @@ from cutline.inputs.rows import Weights, check_indexes, keep_rows
 from cutline.inputs.settings import check_choice
 from cutline.inputs.sources import files_of, gather, is_path
 from cutline.inputs.targets import Given, Intent, is_wide, target
-from cutline.inputs.tasks import REGRESSION
+from cutline.inputs.tasks import MULTICLASS, REGRESSION
 from cutline.parallel import each_block
 
 
@@ -154,7 +154,7 @@ def assemble(asked: Request, columns: dict[Any, Column]) -> Dataset:
         slices,
         folds,
         kept.rows,
-        kept.notes,
+        (*kept.notes, *(near_twins(classes) if task == MULTICLASS else ())),
     )
 
 

@@ -102,7 +102,7 @@ def columns_in(table: Table, arguments: Mapping[Any, Any]) -> dict[Any, Column]:
     given = {
         key: (f"Column {quote(value)}", table.columns[value])
         if table.columns and isinstance(value, str)
-        else (_argument_name(key), value)
+        else (argument_name(key), value)
         for key, value in arguments.items()
     }
     check_indexes(dict(given.values()))
@@ -121,17 +121,33 @@ def check_reading(data: Any, reading: Mapping[str, Any]) -> None:
         raise InputError(f"{next(iter(reading))} says how to read a file, but data is not a path.")
 
 
+def _with_truth_apart(arguments: Mapping[Any, Any]) -> dict[Any, Any]:
+    """A name that the truth shares with a prediction means the truth file's column for the truth."""
+    from cutline.inputs.files import in_truth_file
+    from cutline.inputs.files.header import fold
+
+    named = {key: name for key, name in arguments.items() if isinstance(name, str)}
+    true = {key: name for key, name in named.items() if key == "truth" or key[0] == "truth"}
+    others = {fold(name) for key, name in named.items() if key not in true}
+    return {
+        **arguments,
+        **{key: in_truth_file(name) for key, name in true.items() if fold(name) in others},
+    }
+
+
 def gather(
     arguments: Mapping[Any, Any], data: Any, reading: Mapping[str, Any]
 ) -> tuple[dict[Any, Column], Table]:
     check_reading(data, reading)
     table = _NO_TABLE
+    if "truth_file" in reading:
+        arguments = _with_truth_apart(arguments)
     if data is not None:
         table = read(data, named_roles(arguments), reading, arguments.get("truth"))
     return columns_in(table, arguments), table
 
 
-def _argument_name(key: Any) -> str:
+def argument_name(key: Any) -> str:
     role, *names = (key,) if isinstance(key, str) else key
     return role + "".join(f"[{quote(name)}]" for name in names if name is not None)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.arrays import Floats, Values, inner
-from cutline.summaries.ranking import Ranking, RowBlock, Steps, rises
+from cutline.summaries.blocks import RowBlock, Steps, rises
+from cutline.summaries.ranking import Ranking
 
 
 class Slopes(NamedTuple):

@@ -147,6 +147,3 @@ class ValueRows(NamedTuple):
 
     def take(self, rows: Chosen) -> "ValueRows":
         return ValueRows(self.truth[rows], self.pred[rows], self.weights.take(rows))
-
-
-Rows: TypeAlias = BinaryRows | ClassRows | LabelRows | ValueRows

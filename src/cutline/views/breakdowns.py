@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.engines.study import Part, Study
 from cutline.formulas import lookup
-from cutline.inference import confusion, details, folds, selection
+from cutline.inference import confusion, folds, selection, shapes
 from cutline.inference.estimates import class_estimates
 from cutline.inference.results import Estimate
 from cutline.inputs.tasks import BINARY, MULTICLASS, REGRESSION
@@ -94,7 +94,7 @@ def by_class(study: Study, model: str, digits: int, most: int = _MOST_CLASSES) -
 
 
 def residual_grid(study: Study, digits: int) -> Grid:
-    table = details.residuals(study, study.parts(study.models[:MOST_ROWS], None))
+    table = shapes.residuals(study, study.parts(study.models[:MOST_ROWS], None))
     shown = table.select(
         "model", "lower_whisker", "q1", "median", "q3", "upper_whisker", "outliers"
     )

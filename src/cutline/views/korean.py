@@ -21,6 +21,7 @@ KOREAN = {
     "{parts} parts": "파일 {parts}개",
     "sheet {sheet}": "시트 {sheet}",
     "No interval: only totals were accumulated.": "합계만 누적했으므로 구간이 없습니다.",
+    "These are counted as different classes: {classes}.": "다음은 서로 다른 클래스로 셉니다: {classes}.",
     "Rows dropped for missing values: {rows:,}.": "결측값이 있어 {rows:,}행을 제외했습니다.",
     "Weighted counts are in units of the largest weight, {unit}.":
         "가중 빈도의 단위는 가장 큰 가중치({unit})입니다.",

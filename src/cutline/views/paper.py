@@ -6,8 +6,8 @@ import polars as pl
 
 from cutline.engines.study import Study
 from cutline.formulas import lookup
+from cutline.formulas.registry import OF_LABELS
 from cutline.inference.results import Estimate
-from cutline.inference.selection import OF_LABELS
 from cutline.inputs.tasks import BINARY, MULTILABEL
 from cutline.text import Text, joined, say
 from cutline.views import methods, numbers

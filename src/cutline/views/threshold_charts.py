@@ -11,7 +11,7 @@ import polars as pl
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError
 from cutline.formulas import lookup
-from cutline.inference import calibration, details, operating
+from cutline.inference import calibration, operating, shapes
 from cutline.inference.estimates import estimates
 from cutline.inputs.tasks import BINARY
 from cutline.text import joined, say
@@ -223,7 +223,7 @@ def thresholds_chart(study: Study, parts: Sequence[Part]) -> Chart:
 def scores_chart(study: Study, parts: Sequence[Part]) -> Chart:
     series = []
     for index, part in enumerate(parts):
-        edges, shares = details.score_histogram(study, part)
+        edges, shares = shapes.score_histogram(study, part)
         for code, heights in enumerate(shares):
             x, y = np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])
             name = say("True class {name}", name=class_label(study, code))

@@ -9,7 +9,7 @@ from cutline.arrays import Floats, Values
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError
 from cutline.formulas import Metric, lookup
-from cutline.inference import comparison, details, selection
+from cutline.inference import comparison, selection, shapes
 from cutline.inference.estimates import estimates
 from cutline.inputs.tasks import REGRESSION
 from cutline.summaries.boxes import BoxStats
@@ -205,12 +205,12 @@ def _boxes_chart(
 def box_chart(study: Study, parts: Sequence[Part], outliers: bool = True) -> Chart:
     if study.task == REGRESSION:
         boxes = [
-            (part.model, nth(index)["color"], details.residual_box(study.sample(part)))
+            (part.model, nth(index)["color"], shapes.residual_box(study.sample(part)))
             for index, part in enumerate(parts)
         ]
         return _boxes_chart(say("Residuals"), say("Truth − prediction"), boxes, outliers)
     most = max(MOST_ROWS // len(parts), 2)
-    by_model = [details.score_boxes(study, part, most) for part in parts]
+    by_model = [shapes.score_boxes(study, part, most) for part in parts]
     boxes = [
         (
             joined([class_label(study, code), part.model][: len(parts)], " · "),
@@ -271,9 +271,9 @@ def values_chart(study: Study, parts: Sequence[Part], residuals: bool, rows: boo
     for index, part in enumerate(parts):
         sample, color, name = study.sample(part), nth(index)["color"], part.model * (len(parts) > 1)
         if rows and sample.store is None and sample.length <= MOST_DOTS:
-            series.append(Series("dots", *details.scatter(sample.rows, residuals), color, name))
+            series.append(Series("dots", *shapes.scatter(sample.rows, residuals), color, name))
         else:
-            x, y, density = details.scatter_density(sample, residuals, _CELLS)
+            x, y, density = shapes.scatter_density(sample, residuals, _CELLS)
             shade = np.log1p(density / density[density > 0].min())
             series.append(Series("cells", x, y, color, name, shade=shade / shade.max()))
     if residuals:

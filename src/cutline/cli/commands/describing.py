@@ -1,72 +1,39 @@
-"""The commands."""
+"""The commands that describe models."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias, cast
+from typing import Annotated, Any, Literal, cast
 
-from cyclopts import App, Parameter
+from cyclopts import Parameter
 
 import cutline
+from cutline.cli.commands.application import app
 from cutline.cli.options import (
+    OUTPUT,
+    SHARED,
     Data,
     File,
+    Html,
+    Interval,
+    Metrics,
     Models,
     Output,
     Reading,
+    Resamples,
     Shared,
     Truth,
-    cell_costs,
     load,
     load_values,
     number,
     run_plugins,
 )
 from cutline.cli.output import emit, tell, working
-from cutline.errors import InputError, TooManyScores
+from cutline.errors import TooManyScores
 from cutline.text import say
 from cutline.views.language import translate
 
-app = App(
-    name="cutline",
-    help="Evaluate models from their predictions: exactly, quickly, and down to a decision.",
-    help_epilogue=(
-        "Try `cutline demo`. Exit status: 0 done or gate passed, 1 gate failed or no threshold"
-        " found, 2 bad input, 3 gate inconclusive."
-    ),
-    help_format="plaintext",
-    version=cutline.__version__,
-    default_parameter=Parameter(negative=(), json_dict=False, json_list=False),
-    exit_on_error=False,
-    print_error=False,
-    suppress_keyboard_interrupt=False,
-    result_action="return_value",
-)
-
-Metrics: TypeAlias = Annotated[
-    list[str] | None,
-    Parameter(help="A metric to show. Repeat it for several; `cutline metrics` lists them."),
-]
-Interval: TypeAlias = Annotated[
-    str,
-    Parameter(
-        help=(
-            "auto, none, wilson, clopper_pearson, delong or bootstrap. Metrics that it does not"
-            " suit keep their default."
-        )
-    ),
-]
-Resamples: TypeAlias = Annotated[int, Parameter(help="How many, for the bootstrap.")]
-Require: TypeAlias = Annotated[
-    list[str] | None,
-    Parameter(help="A requirement, such as 'precision>=0.9'. Repeat it for several."),
-]
-Html: TypeAlias = Annotated[
-    Path | None, Parameter(help="Write an interactive report to this file.")
-]
 _POINTS_TO_PICK_FROM = 10_000
-GATE_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
-SHARED, OUTPUT = Shared(), Output()
-DEMO_FILE = Path(__file__).parents[1] / "data" / "diabetes_predictions.csv"
+DEMO_FILE = Path(__file__).parents[2] / "data" / "diabetes_predictions.csv"
 
 
 @app.command(sort_key=0)
@@ -182,124 +149,6 @@ def thresholds(
             lambda: tables.threshold_document(table, output.digits, not at, complete),
             ev.notes,
         )
-
-
-@app.command(sort_key=3)
-def choose(
-    file: File,
-    /,
-    *,
-    truth: Truth = None,
-    pred: Models = None,
-    maximize: Annotated[str | None, Parameter(help="A metric to make as high as possible.")] = None,
-    minimize: Annotated[str | None, Parameter(help="A metric to make as low as possible.")] = None,
-    require: Require = None,
-    cost: Annotated[
-        list[str] | None,
-        Parameter(help="A cell's cost, a number or a column: --cost fp=1 --cost fn=amount."),
-    ] = None,
-    observed: Annotated[
-        bool, Parameter(help="Meet the requirements on this sample only, which promises nothing.")
-    ] = False,
-    shared: Shared = SHARED,
-) -> int:
-    """Choose a threshold, with a promise that holds on new data.
-
-    Example: cutline choose predictions.csv --truth y --pred p --maximize recall --require 'precision>=0.9'
-    """
-    import polars as pl
-
-    costs = cell_costs(cost)
-    ev = load(
-        file,
-        truth,
-        pred,
-        shared,
-    )
-    choices = [
-        ev.choose_threshold(
-            maximize,
-            minimize=minimize,
-            require=require,
-            cost=costs,
-            observed=observed,
-            model=model,
-            slice=slice,
-        )
-        for model in ev.models
-        for slice in (None, *ev.slices)
-    ]
-    emit(
-        shared.output,
-        lambda: pl.concat(choice.table() for choice in choices),
-        lambda: [
-            block
-            for choice in choices
-            for block in choice._document(shared.output.digits, len(choices) > 1)
-        ],
-        ev.notes,
-    )
-    return int(any(choice.threshold is None and choice.slice is None for choice in choices))
-
-
-@app.command(sort_key=4)
-def compare(
-    file: File,
-    /,
-    *,
-    truth: Truth = None,
-    pred: Models = None,
-    metric: Metrics = None,
-    method: Annotated[Literal["auto", "bootstrap"], Parameter(help="How to test.")] = "auto",
-    resamples: Resamples = 1_000,
-    shared: Shared = SHARED,
-) -> None:
-    """Say which model is better, or that the data cannot tell.
-
-    Example: cutline compare predictions.csv --truth y --pred old --pred new --metric roc_auc
-    """
-    from cutline.views.verdicts import comparison_document
-
-    ev, output = load(file, truth, pred, shared), shared.output
-    table = ev.compare(metric, method=method, resamples=resamples)
-    emit(
-        output,
-        lambda: table,
-        lambda: comparison_document(
-            table, shared.data.level, output.digits, output.format == "markdown"
-        ),
-        ev.notes,
-    )
-
-
-@app.command(sort_key=5)
-def gate(
-    file: File,
-    /,
-    *,
-    truth: Truth = None,
-    baseline: Annotated[str, Parameter(help="The column of the model in use.")],
-    candidate: Annotated[str, Parameter(help="The column of the model that would replace it.")],
-    metric: Annotated[
-        str | None, Parameter(help="The metric to judge by; ROC AUC for scores.")
-    ] = None,
-    margin: Annotated[float, Parameter(help="How much worse the candidate may be.")] = 0.0,
-    require: Require = None,
-    shared: Shared = SHARED,
-) -> int:
-    """Pass or fail a new model, for CI.
-
-    Example: cutline gate predictions.csv --truth y --baseline old --candidate new --margin 0.01 --by region
-    """
-    ev = load(file, truth, [baseline, candidate], shared)
-    if len(ev.models) != 2:
-        raise InputError(
-            "--baseline and --candidate are columns of one model. For a column a class, give each a"
-            " pattern such as 'old_*'."
-        )
-    result = ev.gate(ev.models[0], ev.models[1], metric, margin=margin, require=require)
-    emit(shared.output, result.table, lambda: result._document(shared.output.digits), ev.notes)
-    return GATE_STATUS[result.verdict]
 
 
 @app.command(sort_key=6)

@@ -1,0 +1,141 @@
+"""The commands that end in a decision."""
+
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from cutline.cli.commands.application import app
+from cutline.cli.options import (
+    SHARED,
+    File,
+    Metrics,
+    Models,
+    Require,
+    Resamples,
+    Shared,
+    Truth,
+    cell_costs,
+    load,
+)
+from cutline.cli.output import emit
+from cutline.errors import InputError
+
+GATE_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
+
+
+@app.command(sort_key=3)
+def choose(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    maximize: Annotated[str | None, Parameter(help="A metric to make as high as possible.")] = None,
+    minimize: Annotated[str | None, Parameter(help="A metric to make as low as possible.")] = None,
+    require: Require = None,
+    cost: Annotated[
+        list[str] | None,
+        Parameter(help="A cell's cost, a number or a column: --cost fp=1 --cost fn=amount."),
+    ] = None,
+    observed: Annotated[
+        bool, Parameter(help="Meet the requirements on this sample only, which promises nothing.")
+    ] = False,
+    shared: Shared = SHARED,
+) -> int:
+    """Choose a threshold, with a promise that holds on new data.
+
+    Example: cutline choose predictions.csv --truth y --pred p --maximize recall --require 'precision>=0.9'
+    """
+    import polars as pl
+
+    costs = cell_costs(cost)
+    ev = load(
+        file,
+        truth,
+        pred,
+        shared,
+    )
+    choices = [
+        ev.choose_threshold(
+            maximize,
+            minimize=minimize,
+            require=require,
+            cost=costs,
+            observed=observed,
+            model=model,
+            slice=slice,
+        )
+        for model in ev.models
+        for slice in (None, *ev.slices)
+    ]
+    emit(
+        shared.output,
+        lambda: pl.concat(choice.table() for choice in choices),
+        lambda: [
+            block
+            for choice in choices
+            for block in choice._document(shared.output.digits, len(choices) > 1)
+        ],
+        ev.notes,
+    )
+    return int(any(choice.threshold is None and choice.slice is None for choice in choices))
+
+
+@app.command(sort_key=4)
+def compare(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    pred: Models = None,
+    metric: Metrics = None,
+    method: Annotated[Literal["auto", "bootstrap"], Parameter(help="How to test.")] = "auto",
+    resamples: Resamples = 1_000,
+    shared: Shared = SHARED,
+) -> None:
+    """Say which model is better, or that the data cannot tell.
+
+    Example: cutline compare predictions.csv --truth y --pred old --pred new --metric roc_auc
+    """
+    from cutline.views.verdicts import comparison_document
+
+    ev, output = load(file, truth, pred, shared), shared.output
+    table = ev.compare(metric, method=method, resamples=resamples)
+    emit(
+        output,
+        lambda: table,
+        lambda: comparison_document(
+            table, shared.data.level, output.digits, output.format == "markdown"
+        ),
+        ev.notes,
+    )
+
+
+@app.command(sort_key=5)
+def gate(
+    file: File,
+    /,
+    *,
+    truth: Truth = None,
+    baseline: Annotated[str, Parameter(help="The column of the model in use.")],
+    candidate: Annotated[str, Parameter(help="The column of the model that would replace it.")],
+    metric: Annotated[
+        str | None, Parameter(help="The metric to judge by; ROC AUC for scores.")
+    ] = None,
+    margin: Annotated[float, Parameter(help="How much worse the candidate may be.")] = 0.0,
+    require: Require = None,
+    shared: Shared = SHARED,
+) -> int:
+    """Pass or fail a new model, for CI.
+
+    Example: cutline gate predictions.csv --truth y --baseline old --candidate new --margin 0.01 --by region
+    """
+    ev = load(file, truth, [baseline, candidate], shared)
+    if len(ev.models) != 2:
+        raise InputError(
+            "--baseline and --candidate are columns of one model. For a column a class, give each a"
+            " pattern such as 'old_*'."
+        )
+    result = ev.gate(ev.models[0], ev.models[1], metric, margin=margin, require=require)
+    emit(shared.output, result.table, lambda: result._document(shared.output.digits), ev.notes)
+    return GATE_STATUS[result.verdict]

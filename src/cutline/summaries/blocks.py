@@ -1,0 +1,128 @@
+"""Blocks of sorted scores, which split no tie, and the running totals within them."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from cutline.arrays import Array, Flags, Floats, Values, inner
+from cutline.summaries.keys import ONE, Order, Run
+
+
+class Steps(NamedTuple):
+    """Distinct scores, along the last axis. Scores that no positive holds may be left out."""
+
+    gained: Floats | None  # the positives at each score; None when that is always one
+    tp: Floats  # the positives at or above it
+    fp: Floats  # the negatives at or above it
+    fp_above: Floats  # the negatives strictly above it
+    positives: Values
+    negatives: Values
+
+    def over_positives(self, values: Floats) -> Values:
+        return np.add.reduce(values, -1) if self.gained is None else inner(self.gained, values)
+
+
+def rises(running: Array, start: Values = 0) -> Array:
+    """What each entry adds to a running total."""
+    added = np.empty_like(running)
+    added[..., :1] = running[..., :1] - start
+    np.subtract(running[..., 1:], running[..., :-1], out=added[..., 1:])
+    return added
+
+
+def steps_of(tp: Floats, fp: Floats, above: tuple[Values, Values], *totals: Values) -> Steps:
+    """Steps at every score, from running totals that continue those `above`."""
+    fp_above = np.empty_like(fp)
+    fp_above[..., :1], fp_above[..., 1:] = above[1], fp[..., :-1]
+    return Steps(rises(tp, above[0]), tp, fp, fp_above, *totals)
+
+
+class Block(Protocol):
+    totals: tuple[float, float]  # its positives and negatives
+
+    def running(self) -> tuple[Array, Array]:
+        """Its positives and negatives at or above each of its distinct scores."""
+
+    def scores(self) -> Array:
+        """Its distinct scores."""
+
+    def untied(self) -> tuple[Floats | None, Floats, Floats] | None:
+        """If no score repeats: each positive's weight, and the running totals at each."""
+
+
+class KeyBlock:
+    """Unweighted rows, read straight from sorted keys."""
+
+    def __init__(self, run: Run, keys: Array) -> None:
+        self._run, self._keys = run, keys
+        self._one_tie = keys.item(0) ^ keys.item(-1) <= 1
+        self._positive = keys.astype(np.uint8)
+        self._positive &= ONE[1]
+        positives = float(np.count_nonzero(self._positive))
+        self.totals = positives, len(keys) - positives
+
+    def _last(self) -> Flags | None:
+        """Whether each row but the last ends a tie; None if all do."""
+        last = (self._keys[1:] ^ self._keys[:-1]) > ONE[self._keys.itemsize]
+        return None if np.count_nonzero(last) == len(last) else last
+
+    def running(self) -> tuple[Array, Array]:
+        if self._one_tie:
+            positives, negatives = self.totals
+            return np.array([positives]), np.array([negatives])
+        tp, last = self._positive.cumsum(dtype=np.int32), self._last()
+        if last is None:
+            return tp, np.arange(1, len(tp) + 1, dtype=np.int32) - tp
+        ends = np.append(last, True).nonzero()[0]
+        tp = tp.take(ends)
+        return tp, ends + 1 - tp
+
+    def scores(self) -> Array:
+        if self._one_tie:
+            return self._run.scores(self._keys[:1])
+        last = self._last()
+        return self._run.scores(
+            self._keys if last is None else self._keys.compress(np.append(last, True))
+        )
+
+    def untied(self) -> tuple[None, Floats, Floats] | None:
+        if self._one_tie or self._last() is not None:
+            return None
+        fp = self._positive.view(bool).nonzero()[0].astype(np.float64)
+        ranks = np.arange(len(fp) + 1.0)
+        fp -= ranks[:-1]
+        return None, ranks[1:], fp
+
+
+class RowBlock:
+    """Rows, with any weights, gathered in the order of their scores."""
+
+    def __init__(
+        self, order: Order, span: slice, scores: Array, truth: Flags, mass: Floats | None
+    ) -> None:
+        self.rows, self._scores = order.rows[span], scores
+        last = order.last[span]
+        self.ends = None if last.all() else last.nonzero()[0]
+        self.positive = truth.take(self.rows)
+        self._mass = np.ones(1) if mass is None else mass.take(self.rows)
+        positives, negatives = self._classes()
+        # Summed as `running` sums them, so that the last running total meets these exactly.
+        self.totals: tuple[float, float] = positives.cumsum()[-1], negatives.cumsum()[-1]
+
+    def _classes(self) -> tuple[Floats, Floats]:
+        positive_mass = self._mass * self.positive
+        return positive_mass, self._mass - positive_mass
+
+    def running(self) -> tuple[Array, Array]:
+        tp, fp = (side.cumsum() for side in self._classes())
+        return (tp, fp) if self.ends is None else (tp.take(self.ends), fp.take(self.ends))
+
+    def scores(self) -> Array:
+        return self._scores[self.rows if self.ends is None else self.rows.take(self.ends)]
+
+    def untied(self) -> tuple[Floats, Floats, Floats] | None:
+        if self.ends is not None:
+            return None
+        at = self.positive.nonzero()[0]
+        gained = self._mass.take(at, mode="clip")
+        return gained, gained.cumsum(), (self._mass * ~self.positive).cumsum().take(at)
