@@ -63,11 +63,13 @@ def each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         finally:
             _busy.now = False
 
-    futures = [_pool().submit(drain) for _ in range(helpers)]
+    jobs = [drain] * helpers
+    futures = [_pool().submit(lambda: jobs.pop()()) for _ in range(helpers)]
     drain()
     for future in futures:
         if not future.cancel():  # on a busy machine, a helper may not even have woken yet
             future.result()
+    jobs.clear()  # a cancelled job stays queued, and must not keep the rows alive
     return [results[index] for index in range(len(items))]
 
 
