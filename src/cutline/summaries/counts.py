@@ -52,6 +52,8 @@ def least_at_or_above(threshold: float, dtype: np.dtype[Any]) -> Any:
     """
     if dtype.kind != "f":
         return math.ceil(threshold) if math.isfinite(threshold) else threshold
+    if dtype.itemsize == 8 and type(threshold) is float:
+        return threshold
     with np.errstate(over="ignore"):
         bound = dtype.type(threshold)
     return np.nextafter(bound, dtype.type(np.inf)) if bound.item() < threshold else bound
