@@ -63,7 +63,8 @@ def _best(contender: Contender, inputs: Inputs, patience: float) -> Measurement:
     gc.collect(1)
     first = _first_call(lambda: contender(inputs))
     best, spent, calls = first.seconds, first.seconds, 1
-    while spent < patience / 30 or (calls < 5 and spent < patience):
+    affordable = first.seconds < 4  # fresh memory can make a first call several times slower
+    while spent < patience / 30 or (calls < 5 and spent < patience) or (affordable and calls == 1):
         start = time.perf_counter()
         contender(inputs)
         took = time.perf_counter() - start

@@ -70,7 +70,7 @@ def grid(cells: Sequence[Cell]) -> str:
 def growth(cells: Sequence[Cell]) -> str:
     def row(name: str, own: list[Cell]) -> list[str]:
         before, after = own[0].own.seconds, own[-1].own.seconds
-        change = f"{own[0].job.column} to {own[-1].job.column}"
+        change = f"{own[0].job.column.split()[0]} to {own[-1].job.column}"
         return [name, change, duration(before), duration(after), times(after / before)]
 
     headings = ["Job", "Change", "Before", "After", "Growth"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from benchmarks import tables
 from benchmarks.harness import Job
-from benchmarks.jobs import breadth, functions, headline, matrix
+from benchmarks.jobs import breadth, functions, headline, matrix, reading
 
 
 class Section(NamedTuple):
@@ -16,9 +16,13 @@ class Section(NamedTuple):
 SECTIONS = {
     "Headline": Section(headline.JOBS, tables.against_targets),
     "Matrix: sizes": Section(matrix.BY_SIZE),
-    "Matrix: forms of input, 100,000 rows": Section(matrix.by_form(100_000)),
+    **{
+        f"Matrix: forms of input, {rows:,} rows": Section(matrix.by_form(rows))
+        for rows in matrix.SIZES
+    },
     "Matrix: many slices, models and classes": Section(breadth.JOBS, tables.contests),
     "Matrix: commands, beside a script": Section(matrix.COMMANDS),
     "Functions, beside scikit-learn's": Section(functions.JOBS),
+    "Reading files": Section(reading.JOBS, tables.against_targets),
     "Growth": Section(breadth.GROWTH, tables.growth),
 }

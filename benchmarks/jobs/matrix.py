@@ -1,5 +1,7 @@
 """Every feature at each size, in each form of input, and as a command."""
 
+from dataclasses import replace
+
 from benchmarks.features import FEATURES
 from benchmarks.harness import Job
 from benchmarks.inputs import FORMS, PREFERRED
@@ -15,10 +17,11 @@ def in_memory(name, rows, form, column):
     return Job(name, rows, own, peers, shape={"form": form}, tolerance=tolerance, column=column)
 
 
-def by_form(rows, names=FEATURES):
+def by_form(rows):
+    """At the other sizes there is time only for a feature that is asked for by name."""
     return [
-        in_memory(name, rows, form, form)
-        for name in names
+        replace(in_memory(name, rows, form, form), routine=rows == 100_000)
+        for name in FEATURES
         for form in FORMS
         if FEATURES[name].reads in FORMS[form].changes
     ]
