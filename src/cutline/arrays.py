@@ -11,10 +11,18 @@ Flags: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 # A NumPy scalar or an array of any shape: formulas broadcast, so they cannot say which.
 Values: TypeAlias = Any
 
+_SHORT_ROW = 8192
+
 
 def inner(left: Array, right: Array) -> Values:
-    """The sum of products along the last axis. BLAS would fight our threads with its own."""
-    return np.einsum("...i,...i->...", left, right)
+    """The sum of products along the last axis. On long rows BLAS would start threads of its own."""
+    if not (left.ndim == right.ndim == 1 and left.dtype == right.dtype == np.float64):
+        return np.einsum("...i,...i->...", left, right)
+    whole = len(left) - len(left) % _SHORT_ROW
+    if not whole:
+        return left.dot(right)
+    rows = np.vecdot(left[:whole].reshape(-1, _SHORT_ROW), right[:whole].reshape(-1, _SHORT_ROW))
+    return np.add.reduce(rows) + left[whole:].dot(right[whole:])
 
 
 def code_type(codes: int) -> np.dtype[Any]:

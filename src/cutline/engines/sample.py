@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from copy import copy
 from functools import partial, reduce
 from itertools import chain, pairwise
 from operator import add
@@ -17,6 +16,7 @@ from cutline.engines.store import Store, Stored
 from cutline.formulas import Metric, Reads
 from cutline.inputs.labels import encode_numbers
 from cutline.inputs.rows import Weights
+from cutline.summaries.keys import sort_in_threads
 from cutline.summaries.ranking import Ranking
 from cutline.summaries.rows import BinaryRows, Chosen, ValueRows
 from cutline.summaries.terms import quantile, sorted_quantile, weighted_total
@@ -26,8 +26,14 @@ Result = TypeVar("Result")
 
 def members_of(codes: Integers) -> list[Integers]:
     """The rows that hold each code."""
-    order = np.argsort(codes, kind="stable")
-    return [order[a:b] for a, b in pairwise([0, *np.cumsum(np.bincount(codes)).tolist()])]
+    row_bits, groups = (len(codes) - 1).bit_length(), int(codes.max()) + 1
+    keys: Integers = codes.astype(np.uint32 if groups << row_bits < 2**32 else np.uint64)
+    keys <<= row_bits
+    keys |= np.arange(len(codes), dtype=keys.dtype)
+    sort_in_threads(keys)
+    edges = keys.searchsorted(np.arange(groups + 1, dtype=keys.dtype) << row_bits)
+    order = np.bitwise_and(keys, 2**row_bits - 1, dtype=np.intp, casting="unsafe")
+    return [order[a:b] for a, b in pairwise(edges.tolist())]
 
 
 class _Unsent(dict[Any, Any]):
@@ -76,7 +82,8 @@ class Sample:
 
     def over(self, rows: Any) -> Self:
         """The same model on other rows, knowing nothing of them yet."""
-        twin = copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         Sample.__init__(twin, rows)
         return twin
 
@@ -229,7 +236,7 @@ class Sample:
         return self.remember(("quantile", term, share), build)
 
     def glance(self, term: Callable[..., Floats]) -> float:
-        return self.peek(lambda rows: float(term(rows).mean()), 4096)
+        return self.peek(lambda rows: float(np.add.reduce(term(rows))) / len(rows.truth), 4096)
 
     def fixed(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return self.remember((function, *arguments), lambda: function(self, *arguments))

@@ -45,6 +45,10 @@ def true_size(rows: ValueRows) -> Floats:
     return np.abs(rows.truth)
 
 
+def _all(flags: Values) -> bool:
+    return bool(flags.all() if flags.ndim else flags)
+
+
 def _is_one(unit: Values) -> bool:
     return isinstance(unit, float) and unit == 1
 
@@ -56,7 +60,7 @@ def squared_error(rows: ValueRows, unit: Values) -> Squared:
 def unit_of(m: Means) -> Values:
     """1, unless squares would overflow or vanish; then a power of two near the largest error."""
     squares = m.mean(squared_error, 1.0)
-    if np.all((squares > 1e-200) & (squares < 1e200)):
+    if _all((squares > 1e-200) & (squares < 1e200)):
         return 1.0
     largest = m.quantile(absolute_error, 1)
     return np.ldexp(0.5, np.frexp(np.where(largest > 0, largest, m.quantile(true_size, 1)))[1])[()]
@@ -79,7 +83,7 @@ def pivot_of(m: Means, term: Callable[[ValueRows], Floats]) -> Values:
     """Any value near the mean serves, and the first rows usually give one without a pass."""
     guess = m.glance(term)
     offset, square = m.mean(about, term, guess, m.fixed(unit_of))
-    return guess if np.all(offset * offset < square / 2) else m.mean(term)
+    return guess if _all(offset * offset < square / 2) else m.mean(term)
 
 
 def _variance(m: Means, term: Callable[[ValueRows], Floats]) -> Values:

@@ -33,7 +33,7 @@ CURVES = {
     "gain": ("flag_rate", "recall"),
     "lift": ("flag_rate", "lift"),
 }
-_FEW_THRESHOLDS = 8  # counting this many times is cheaper than sorting once
+_FEW_THRESHOLDS = 16  # counting this many times is cheaper than sorting once
 
 
 def count_metrics(names: Any) -> list[Metric]:

@@ -64,6 +64,9 @@ def frame_by_part(
         "slice": [part.slice for part in parts],
     }
     if len(parts) == 1:  # a constant column takes no memory
+        if len(table) <= 4096:  # a query's set-up would cost more than the repeats
+            first = (pl.Series(key, names, pl.String) for key, names in keys.items())
+            return pl.DataFrame([*(key.new_from_index(0, len(table)) for key in first), *table])
         return table.select(
             *(pl.lit(names[0], pl.String).alias(key) for key, names in keys.items()), pl.all()
         )
