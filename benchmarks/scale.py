@@ -50,7 +50,7 @@ def duckdb_on(path):
     config = {"memory_limit": BUDGET, "temp_directory": str(path.parent / "duckdb")}
     connection = duckdb.connect(config=config | {"preserve_insertion_order": False})
     connection.sql("SET enable_progress_bar = false")
-    return lambda: connection.sql(DUCKDB_AUC.format(path)).fetchone()[0]
+    return lambda: connection.sql(DUCKDB_AUC.format(path)).fetchall()[0][0]
 
 
 def spark_frame(path):
