@@ -1,5 +1,6 @@
 """Measured cells as Markdown tables."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from benchmarks.harness import Cell
@@ -11,7 +12,13 @@ def duration(seconds: float) -> str:
 
 
 def times(ratio: float) -> str:
-    return f"{ratio:.{0 if ratio >= 10 else 1 if ratio >= 2 else 2}f}x"
+    """Rounded down, so that a near miss never reads as its target."""
+    places = 0 if ratio >= 10 else 1 if ratio >= 2 else 2
+    return f"{math.floor(ratio * 10**places) / 10**places:.{places}f}x"
+
+
+def _marked(cell: Cell) -> str:
+    return times(cell.ratio) if cell.ratio >= 2 else f"**{times(cell.ratio)}**"
 
 
 def _markdown(headings: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
@@ -54,11 +61,11 @@ def _by_row(cells: Sequence[Cell]) -> dict[str, list[Cell]]:
 
 
 def grid(cells: Sequence[Cell]) -> str:
-    """Jobs down and their columns across, with a ratio for each interface."""
+    """Jobs down and their columns across, with a ratio for each interface: bold if under 2."""
     columns = list(dict.fromkeys(cell.job.column for cell in cells))
 
     def row(name: str, own: list[Cell]) -> list[str]:
-        ratios = {(cell.job.column, cell.interface): times(cell.ratio) for cell in own}
+        ratios = {(cell.job.column, cell.interface): _marked(cell) for cell in own}
         interfaces = list(dict.fromkeys(cell.interface for cell in own))
         entries = ([ratios.get((column, way)) for way in interfaces] for column in columns)
         shown = [" / ".join(x or "–" for x in entry) if any(entry) else "" for entry in entries]

@@ -40,7 +40,8 @@ def option_table(arguments):
 def commands():
     """Each command's own options, then the groups of options that commands share."""
     parts, shared = [], {}
-    for name in (name for name in app if not name.startswith("-")):
+    names = [name for name in app if not name.startswith("-")]
+    for name in sorted(names, key=lambda name: app[name].sort_key):
         command, own, groups = app[name], [], {}
         for argument in command.assemble_argument_collection():
             group = argument.parameter.group[0].name
