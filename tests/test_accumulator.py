@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -112,11 +113,14 @@ def test_what_was_not_kept_is_refused():
     truth, pred, _ = made("values", 50)
     totalled = Accumulator("mae").update(truth, {"a": pred, "b": pred + 1}).result()
     refused = [
-        ("roc_auc was not accumulated", lambda: counted.metric("roc_auc")),
-        ("not accumulated", counted.thresholds),
+        ("roc_auc was not accumulated|kept counts", lambda: counted.metric("roc_auc")),
+        ("not accumulated|kept counts", counted.thresholds),
         ("needs scores", lambda: counted.choose_threshold("f1")),
         ("worst rows", counted.worst),
-        ("median_error was not accumulated", lambda: totalled.metric("median_error", "a")),
+        (
+            "median_error was not accumulated|kept counts",
+            lambda: totalled.metric("median_error", "a"),
+        ),
         ("only the totals", totalled.compare),
         ("only the totals", totalled.residuals),
         ("only the totals", lambda: totalled.metrics(interval="bootstrap")),
@@ -128,3 +132,36 @@ def test_what_was_not_kept_is_refused():
         with pytest.raises(InputError, match=words):
             ask()
     assert "only totals" in totalled.metric("mae", "a").note
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [([True, False], [None]), ([True], [2]), ([1.0, 2.0], [1.0, "x"]), (["(missing)"], [None])],
+)
+@pytest.mark.parametrize("metrics", [None, ["mae"]])
+def test_a_slice_keeps_its_rows_whatever_later_batches_hold(groups, metrics):
+    by = [*groups[0], *groups[0], *groups[1]]
+    truth = np.arange(len(by)) + 0.5
+    accumulator, start = cutline.Accumulator(metrics, task="regression"), 0
+    for batch in (groups[0], *groups):
+        own = truth[start : (start := start + len(batch))]
+        accumulator.update(own, 2 * own, by=batch).result()
+    found, expected = (
+        ev.metrics("mae", interval=None).select("value", "n").to_numpy()
+        for ev in (
+            accumulator.result(),
+            cutline.evaluate(truth, 2 * truth, by=by, task="regression"),
+        )
+    )
+    assert found == pytest.approx(expected)
+
+
+def test_counting_takes_a_frame_with_a_column_for_each_class():
+    rng = np.random.default_rng(0)
+    names = np.array(["cat", "dog", "ant"])
+    truth, chances = rng.choice(names, 61), rng.dirichlet(np.ones(3), 61)
+    frame, accumulator = pl.DataFrame(chances, names.tolist()), cutline.Accumulator(["accuracy"])
+    for start in (0, 30, 60):
+        accumulator.update(truth[start : start + 30], frame[start : start + 30])
+    ev = accumulator.result()
+    assert ev.metric("accuracy").value == pytest.approx(np.mean(names[chances.argmax(1)] == truth))

@@ -174,3 +174,16 @@ def test_an_infinite_score_is_always_flagged():
         .threshold
         == math.inf
     )
+
+
+def test_the_interval_of_a_cost_allows_for_large_amounts_not_yet_missed():
+    rng, covered = np.random.default_rng(0), 0
+    for _ in range(60):
+        truth = rng.random(2_000) < 0.02
+        cost = {"fp": 5, "fn": rng.lognormal(4.5, 1.5, 2_000)}
+        choice = cutline.evaluate(truth, rng.normal(3.0 * truth)).choose_threshold(cost=cost)
+        missed, alarms = stats.norm.cdf([choice.threshold - 3, -choice.threshold])
+        true_cost = 0.98 * 5 * alarms + 0.02 * np.exp(4.5 + 1.5**2 / 2) * missed
+        found = choice.table().row(0, named=True)
+        covered += 0 <= found["lower"] <= true_cost <= found["upper"]
+    assert covered >= 55

@@ -229,3 +229,20 @@ def test_a_candidate_that_flags_nothing_fails(models):
     )
     assert result.verdict == "fail"
     assert "only one class" in repr(result)
+
+
+@pytest.mark.parametrize("metric", ["roc_auc", "f1", "accuracy", "log_loss"])
+def test_an_unchanged_model_passes_the_gate(metric):
+    rng = np.random.default_rng(0)
+    scores = rng.random(200)
+    ev = cutline.evaluate(rng.random(200) < scores, {"old": scores, "new": scores.copy()})
+    assert ev.gate("old", "new", metric).verdict == "pass"
+
+
+def test_a_weak_slice_is_named_on_screen_beside_a_model_of_labels(tmp_path):
+    rng = np.random.default_rng(0)
+    truth, by = rng.random(2_000) < 0.5, rng.choice(["east", "west"], 2_000)
+    scores = rng.normal(2.0 * truth * (by == "east"))
+    ev = cutline.evaluate(truth, {"scored": scores, "labelled": scores > 1}, by=by)
+    assert "scored is weaker in west" in str(ev)
+    assert "labelled is weaker in west" in ev.report(tmp_path / "a.html").read_text("utf-8")

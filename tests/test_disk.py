@@ -154,3 +154,31 @@ def test_a_shortlist_chooses_as_the_whole_table_does(seed, need, weighted):
         assert_frame_equal(
             choice().drop("expected", "lower", "upper"), whole.drop("expected", "lower", "upper")
         )
+
+
+@pytest.mark.parametrize(("strays", "refused"), [(500, True), (501, False)])
+@pytest.mark.parametrize("column", ["y", "p"])
+def test_stray_labels_are_counted_over_every_row(tmp_path, column, strays, refused):
+    columns = {name: np.arange(50_000) % 2 for name in "yp"}
+    columns[column][81 : 81 + 80 * strays : 80] = 2 + np.arange(strays) % 15
+    pl.DataFrame(columns).write_parquet(path := tmp_path / "a.parquet")
+    ways = [
+        lambda: cutline.evaluate("y", "p", data=path),
+        lambda: cutline.evaluate("y", "p", data=path, memory="1MB"),
+        cutline.Accumulator().update(*columns.values()).result,
+    ]
+    if refused:
+        for way in ways:
+            with pytest.raises(InputError, match="other than"):
+                way()
+    else:
+        assert {way().task for way in ways} == {"multiclass" if column == "y" else "binary"}
+
+
+@pytest.mark.parametrize("memory", [None, "100KB"])
+def test_costs_are_not_read_from_a_file_that_has_changed(path, memory):
+    pl.read_csv(path).with_columns(amount=3).write_csv(path)
+    ev = cutline.evaluate("y", "p", data=path, memory=memory)
+    pl.read_csv(path).with_columns(amount=30).write_csv(path)
+    with pytest.raises(InputError, match="has changed"):
+        ev.choose_threshold(cost={"fp": 3, "fn": "amount"})

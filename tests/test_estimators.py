@@ -5,6 +5,7 @@ import pytest
 from pytest import approx  # noqa: PT013
 from scipy import stats
 from sklearn import datasets, model_selection
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression, RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -160,7 +161,7 @@ def test_overlapping_splits_score_each_fold_as_it_is():
     assert ev.scores_by_class()["n"].sum() == rows
     assert ev.worst(20)["row"].n_unique() == 20
     assert ev.paper_table("f1").methods.startswith(
-        f"Results are for {rows} observations. Threshold"
+        f"Results are for {rows} observations. Predictions are out of fold"
     )
 
 
@@ -194,3 +195,12 @@ def test_a_missing_label_is_no_class():
         cutline.evaluate_fitted(GaussianNB().fit(X, Y), X, labels, drop_missing=True),
     ):
         assert (ev.task, ev.metric("f1").n, len(ev.notes)) == ("binary", len(Y) - 1, 1)
+
+
+def test_leave_one_out_finds_no_winner_in_noise():
+    X, y = np.random.default_rng(0).normal(size=(40, 3)), np.arange(40) % 2
+    models = {"guess": DummyClassifier(), "tree": DecisionTreeClassifier(random_state=0)}
+    ev = cutline.cross_evaluate(models, X, y, cv=model_selection.LeaveOneOut())
+    assert set(ev.compare(["roc_auc", "accuracy"])["verdict"]) == {"cannot tell"}
+    assert "Biased downward" in ev.metric("roc_auc", "guess").note
+    assert "one class, as in leave-one-out" in str(ev)

@@ -23,9 +23,9 @@ def start(folder, before):
     )
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_no_copy(tmp_path, number):
-    with start(tmp_path, lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with start(tmp_path, lambda: signal.signal(number, signal.SIG_DFL)) as process:
         process.stdin.write(ROWS)
         assert [copy.stat().st_mode & 0o777 for copy in tmp_path.iterdir()] == [0o600]
         process.send_signal(number)

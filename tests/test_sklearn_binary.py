@@ -70,3 +70,24 @@ def test_undefined_is_nan_with_a_warning_at_the_callers_line():
 def test_log_loss_is_not_clipped():
     with pytest.warns(UndefinedMetricWarning, match="exactly 0"):
         assert ours.log_loss([0, 1], [0.5, 0.0]) == math.inf
+
+
+@pytest.mark.parametrize(
+    "name", ["roc_curve", "precision_recall_curve", "confusion_matrix_at_thresholds"]
+)
+def test_a_curve_of_one_class_against_the_rest(name):
+    truth, scores = [0, 1, 2, 2, 1, 0], [0.1, 0.6, 0.8, 0.4, 0.4, 0.2]
+    found, expected = (getattr(own, name)(truth, scores, pos_label=2) for own in (ours, theirs))
+    np.testing.assert_allclose(np.concatenate(found), np.concatenate(expected))
+
+
+@pytest.mark.parametrize("truth", [[0, 1, 1], [1, 1, 1]])
+@pytest.mark.parametrize("true_type", [bool, int, float])
+@pytest.mark.parametrize("predicted_type", [bool, int, float])
+def test_a_report_is_keyed_alike(truth, true_type, predicted_type):
+    arrays = np.array(truth, true_type), np.array([0, 1, 0], predicted_type)
+    found, expected = (
+        list(own.classification_report(*arrays, output_dict=True, zero_division=0))
+        for own in (ours, theirs)
+    )
+    assert found == expected

@@ -410,3 +410,31 @@ def test_classes_that_look_alike_get_a_note():
     assert cutline.evaluate(truth, truth).notes == [
         "These are counted as different classes: Cat / cat."
     ]
+
+
+@pytest.mark.parametrize("design", [(), ("weight",), ("count",), ("weight", "count")])
+@pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
+def test_many_slices_at_once_equal_each_alone(tiny_blocks, task, design):
+    rng = np.random.default_rng(0)
+    by = np.append(rng.integers(0, 16, 90), [16, 17, 17])
+    truth, pred = {
+        "binary": (rng.random(93) < 0.4, np.append(1.0, rng.random(92))),
+        "multiclass": (rng.integers(0, 3, 93), rng.dirichlet(np.ones(3), 93)),
+        "regression": (rng.integers(0, 40, 93) / 4, rng.lognormal(size=93)),
+    }[task]
+    factors = {"weight": rng.random(93), "count": rng.integers(1, 4, 93)}
+    ev = evaluate(truth, pred, task=task, by=by, **{key: factors[key] for key in design})
+    together = ev.metrics(names := names_for(task), interval=None)
+    alone = pl.concat(ev.metrics(names, slice=own, interval=None) for own in [None, *ev.slices])
+    assert together.drop("value").rows() == alone.drop("value").rows()
+    assert together["value"].to_list() == approx(alone["value"].to_list(), nan_ok=True)
+
+
+@pytest.mark.parametrize("dtype", [pl.List(pl.Float64), pl.Array(pl.Float32, 3)])
+def test_class_probabilities_in_one_column_of_lists(dtype):
+    chances = [[0.5, 0.25, 0.25], [0.125, 0.75, 0.125], [0.5, 0.25, 0.25], [0.0, 0.5, 0.5]]
+    column = pl.Series([[1.0, 0.0, 0.0], *chances], dtype=dtype)[1:]
+    found = evaluate([0, 1, 2, 2], column).metric("log_loss").value
+    assert found == approx(sk.log_loss([0, 1, 2, 2], chances))
+    with pytest.raises(InputError, match="missing"):
+        evaluate([0, 1, 2, 2], pl.Series([*chances[:3], [0.5, None, 0.5]], dtype=dtype))

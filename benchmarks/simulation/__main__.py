@@ -14,6 +14,7 @@ STUDIES = [
     decisions.compare,
     decisions.gate,
     decisions.promises,
+    decisions.costs,
 ]
 
 if __name__ == "__main__":

@@ -187,3 +187,37 @@ def promises(run_all, runs):
         [world.name, f"`{', '.join(required)}`", *cells]
         for (world, required), cells in zip(PROMISES, found, strict=True)
     ]
+
+
+COSTED = [
+    (Binary(f"{rows:,} rows, 0.5% positive", rows, 0.005, 3), spread)
+    for rows in (10_000, 40_000)
+    for spread in (0, 1, 1.5)
+] + [
+    (Binary("1,000 rows, 30% positive", 1000, apart=2), 1),
+    (Binary("2,000 rows, case-control", 2000, 0.05, 2.5, sampling="case-control"), 1),
+    (Binary("300 clusters of 6", 1800, apart=2.5, cluster_size=6), 1),
+]
+
+
+def _cost_covered(case):
+    world, spread, runs = case
+    rng, covered = np.random.default_rng(5), 0
+    for _ in range(runs):
+        drawn = world.draw(rng)
+        amounts = rng.lognormal(4.5, spread, len(drawn["truth"]))
+        choice = cutline.evaluate(**drawn).choose_threshold(cost={"fp": 5, "fn": amounts})
+        counts = cutline.Counts(*np.array(world.counts_at(choice.threshold)))
+        cost = (5 * counts.fp + np.exp(4.5 + spread**2 / 2) * counts.fn) / counts.total
+        found = choice.table().row(0, named=True)
+        covered += found["lower"] <= cost <= found["upper"]
+    return f"{100 * covered / runs:.1f}"
+
+
+def costs(run_all, runs):
+    """The cheapest threshold: % of intervals that cover its cost in the population"""
+    found = run_all(_cost_covered, [(*case, runs) for case in COSTED])
+    return ["Data", "σ of the log amount", "Covered"], [
+        [world.name, f"{spread:g}", cell]
+        for (world, spread), cell in zip(COSTED, found, strict=True)
+    ]

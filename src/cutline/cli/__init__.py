@@ -24,10 +24,17 @@ def _trim_start_and_exit() -> None:
     atexit.register(gc.freeze)  # or Python would search every module for cycles on the way out
 
 
+def _exit_on_signals() -> None:
+    """So that clean-ups run. One that is ignored, as under nohup, stays ignored."""
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         _trim_start_and_exit()
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-ups run
+    _exit_on_signals()
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", CutlineWarning)

@@ -13,9 +13,9 @@ from cutline.errors import InputError
 from cutline.formulas import Metric, lookup
 from cutline.formulas.registry import OF_LABELS
 from cutline.inputs import batches
-from cutline.inputs.arguments import Named
+from cutline.inputs.arguments import UNNAMED, Named
 from cutline.inputs.batches import Columns
-from cutline.inputs.dataset import assemble
+from cutline.inputs.dataset import assemble, is_one_model
 from cutline.inputs.request import Request
 from cutline.inputs.rows import WEIGHT_RANGE, dropped_notes, keep_rows, rows_left
 from cutline.inputs.settings import Settings
@@ -66,11 +66,23 @@ class Accumulation:
         if asked.options != known.options:
             raise InputError("This batch reads as other classes than earlier ones. Pass classes=.")
 
+    def _has_class_columns(self, asked: Request, columns: Columns) -> bool:
+        """Whether what look like models are one model's classes. The first batch settles it."""
+        if len(asked.models) < 2 or "truth" not in columns:
+            return False
+        models = {name: columns.get(("pred", name)) for name in asked.models}
+        if self._asked is not None:
+            return list(self._asked.models) == [UNNAMED]
+        options = asked.options
+        return is_one_model(columns["truth"], models, options.task, options.classes)  # type: ignore[arg-type]
+
     def add(self, asked: Request) -> None:
         """A batch is checked whole before any of it is kept."""
         columns = gather(asked.columns, None, {})[0]
         if not any(map(len, columns.values())):
             return
+        if self._counting and self._has_class_columns(asked, columns):
+            columns = gather((asked := asked.as_one_model(UNNAMED)).columns, None, {})[0]
         left, dropped = rows_left(columns, asked.options.drop_missing, asked.slicers)
         rows = np.arange(batches.length(columns)) if left is None else left
         if len(rows):

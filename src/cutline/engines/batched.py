@@ -13,7 +13,7 @@ from cutline.engines.store import Store, Stored, each_array
 from cutline.engines.study import Part, Study, whole_sample
 from cutline.errors import InputError
 from cutline.inputs import batches
-from cutline.inputs.batches import SAMPLED_ROWS, Columns, Packed
+from cutline.inputs.batches import SAMPLED_ROWS, Columns, Packed, Sizes
 from cutline.inputs.columns import Column
 from cutline.inputs.dataset import Dataset, assemble, settled
 from cutline.inputs.request import Request
@@ -61,6 +61,7 @@ class _Batch(NamedTuple):
 class _Survey(NamedTuple):
     telling: Columns
     sampled: Columns
+    sizes: Sizes
     dropped: int
 
 
@@ -78,8 +79,10 @@ def _survey(asked: Request, starts: Sequence[int], numbered: tuple[int, Raw]) ->
         return batches.taken(columns, rows) | {_ROW: Column(_ROW, numbers)}
 
     stride, length = -(-starts[-1] // SAMPLED_ROWS), batches.length(columns)
-    sampled = np.arange(-starts[index] % stride, length, stride)
-    return _Survey(at(batches.telling_rows(columns, asked.slicers)), at(sampled), dropped)
+    sampled = np.arange(0, length, stride)
+    sampled += np.random.default_rng(index).integers(stride, size=len(sampled))  # files may cycle
+    telling = at(batches.telling_rows(columns, asked.slicers))
+    return _Survey(telling, at(sampled[sampled < length]), batches.label_sizes(columns), dropped)
 
 
 def _without_numbers(columns: Columns) -> Columns:
@@ -96,10 +99,12 @@ def _decide(asked: Request, raw: Store) -> tuple[Dataset, Columns, int]:
     lengths, places = zip(*raw.map(facts), strict=True)
     starts = np.cumsum([0, *lengths]).tolist()
     telling: list[Columns] = []
+    sizes: Sizes = {}
     sampled, dropped = [], 0
     for found in raw.numbered().map(partial(_survey, asked, starts)):
         dropped += found if isinstance(found, int) else found.dropped
         if not isinstance(found, int):
+            sizes = batches.added(sizes, found.sizes) if telling else found.sizes
             both = batches.joined([*telling, found.telling])
             telling = [
                 batches.taken(both, batches.telling_rows(_without_numbers(both), asked.slicers))
@@ -119,7 +124,11 @@ def _decide(asked: Request, raw: Store) -> tuple[Dataset, Columns, int]:
 
     shown = batches.joined([*sampled, *telling])
     shown = batches.taken(shown, np.unique(shown[_ROW].values, return_index=True)[1])
-    return assemble(asked, pointing(shown)), pointing(telling[0]), dropped
+    return (
+        assemble(asked, batches.standing_for(pointing(shown), sizes)),
+        pointing(telling[0]),
+        dropped,
+    )
 
 
 def _form(data: Dataset) -> Any:
@@ -166,6 +175,8 @@ def _groups(lengths: Integers, most: int) -> list[list[int]]:
 
 class BatchedStudy(Study):
     """Its dataset has no rows, only their kind. `read` gives `Raw` batches, with any cost columns."""
+
+    holds_rows = False
 
     def __init__(
         self,

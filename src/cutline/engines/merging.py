@@ -48,7 +48,8 @@ def _dataset(asked: Request, columns: Columns) -> Dataset:
     sampled = running.searchsorted(marks, "right")
     rows = np.append(sampled, np.setdiff1d(batches.telling_rows(columns, asked.slicers), sampled))
     shown = batches.taken(columns, np.random.default_rng(0).permutation(rows))
-    asked = settled(asked, assemble(asked, shown))
+    sizes = batches.label_sizes(columns, powers[:, 0])
+    asked = settled(asked, assemble(asked, batches.standing_for(shown, sizes)))
     columns["count"] = Column("count", powers[:, 0])
     if "weight" not in asked.columns:
         return assemble(asked, columns)

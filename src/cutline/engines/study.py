@@ -1,7 +1,8 @@
 """A dataset as samples: one for each model on the whole data and on each slice."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from operator import methodcaller
 from typing import Any, NamedTuple, TypeVar
 
 from cutline import parallel
@@ -9,6 +10,7 @@ from cutline.arrays import Integers
 from cutline.engines.binary import BinarySample
 from cutline.engines.classes import ClassSample
 from cutline.engines.sample import Sample, members_of
+from cutline.engines.slices import Sliced
 from cutline.errors import InputError, listing
 from cutline.formulas import Metric
 from cutline.inputs.dataset import Dataset
@@ -19,6 +21,7 @@ from cutline.summaries.rows import BinaryRows, ClassRows, LabelRows, ValueRows
 
 Result = TypeVar("Result")
 EVERY: Any = ...  # every slice and the whole data, where None is the whole data alone
+_MANY_SLICES = 16
 
 
 class Part(NamedTuple):
@@ -40,6 +43,7 @@ def whole_sample(data: Dataset, model: str) -> Sample:
 
 class Study:
     has_intervals = True
+    holds_rows = True  # whether the dataset has the rows themselves, or only their kind
     accumulated: list[Metric] | None = None  # for an accumulator's rows, the metrics that it named
     only_named = False  # whether it kept too little for any others
 
@@ -51,6 +55,7 @@ class Study:
         self._slice_names = dict.fromkeys(self.slices)
         self._samples: dict[Part, Sample] = {}
         self._members: dict[str, Integers] = {}
+        self._sliced: dict[str, Sliced] = {}
 
     def model(self, name: Any) -> str:
         """The model meant, which needs no naming when there is one."""
@@ -176,3 +181,23 @@ class Study:
         return [
             done[index] if index in done else work(sample) for index, sample in enumerate(samples)
         ]
+
+    def _at_once(self, parts: Sequence[Part]) -> Sliced | None:
+        """If these are one model's every part, and many: all but the first, which is the whole."""
+        slices, model = self.dataset.slices, parts[0].model
+        if not (slices and self.holds_rows and _MANY_SLICES <= len(self.slices) == len(parts) - 1):
+            return None
+        if model not in self._sliced:
+            self._sliced[model] = Sliced(self.sample(parts[0]), slices)
+        return self._sliced[model]
+
+    def values(self, metric: Metric, parts: Sequence[Part]) -> list[float]:
+        """A metric on the `parts` of one model."""
+        if (sliced := self._at_once(parts)) and (found := sliced.values(metric)):
+            return [self.sample(parts[0]).value(metric), *found]
+        return self.each(methodcaller("value", metric), parts)
+
+    def sizes(self, parts: Sequence[Part]) -> list[int]:
+        if sliced := self._at_once(parts):
+            return [self.sample(parts[0]).distinct_size(), *sliced.sizes]
+        return [self.sample(part).distinct_size() for part in parts]

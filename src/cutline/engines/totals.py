@@ -14,6 +14,7 @@ from cutline.formulas import Metric, Reads, lookup, regression
 from cutline.inputs import batches
 from cutline.inputs.batches import Columns
 from cutline.inputs.dataset import Dataset, assemble
+from cutline.inputs.groups import slices_of
 from cutline.inputs.request import Request
 from cutline.inputs.settings import Settings
 from cutline.summaries.rows import ValueRows
@@ -132,7 +133,7 @@ class _TotalledSample(Sample):
 
 
 class TotalledStudy(Study):
-    has_intervals = False
+    has_intervals = holds_rows = False
 
     def __init__(
         self, data: Dataset, settings: Settings, totals: dict[Part, Totals], keys: Sequence[Any]
@@ -146,6 +147,16 @@ class TotalledStudy(Study):
     def _sample(self, part: Part) -> Any:
         like = super()._sample(Part(part.model, None)).like
         return _TotalledSample(like, self._totals[part], self._keys)
+
+
+def _renamed(own: Columns, slicers: Columns, start: int) -> dict[str | None, str]:
+    """Each slice's name once its rows stand among others, from `start`: True is 1 beside a 2."""
+    before, after = slices_of([own[key] for key in slicers]), slices_of(list(slicers.values()))
+    codes = np.empty(len(before.names), np.intp)
+    codes[before.codes] = after.codes[start : start + len(before.codes)]
+    return {
+        name: after.names[code] for name, code in zip(before.names, codes.tolist(), strict=True)
+    }
 
 
 class HeldTotals(NamedTuple):
@@ -164,14 +175,16 @@ class HeldTotals(NamedTuple):
     def plus(self, other: "HeldTotals") -> "HeldTotals":
         if not other.totals:
             return self
-        both = self.totals.keys() & other.totals.keys()
-        merged = {part: self.totals[part].merged(other.totals[part]) for part in both}
         columns = batches.joined([*self.telling, *other.telling])
         slicers = {key: own for key, own in columns.items() if key[0] == "by"}
+        totals: dict[Part, Totals] = {}
+        for side, start in ((self, 0), (other, sum(map(batches.length, self.telling)))):
+            names = _renamed(side.telling[0], slicers, start) if side.totals and slicers else {}
+            for (model, name), own in side.totals.items():
+                part = Part(model, names.get(name))
+                totals[part] = totals[part].merged(own) if part in totals else own
         rows = batches.telling_rows(slicers, list(slicers)) if slicers else np.arange(1)
-        return HeldTotals(
-            self.keys, self.totals | other.totals | merged, (batches.taken(columns, rows),)
-        )
+        return HeldTotals(self.keys, totals, (batches.taken(columns, rows),))
 
     def dataset(self, asked: Request) -> Dataset:
         return assemble(asked, dict(self.telling[0]))

@@ -301,10 +301,10 @@ class Evaluation(Shown):
 
         study = self._study
         found = estimates(study, names, study.parts(model, slice), interval, resamples)
-        table = paper_frame(study, found, check_whole("digits", digits, 0, 15))
+        table = paper_frame(study, found, names, check_whole("digits", digits, 0, 15))
         return PaperTable(
             table,
-            translate(paper_methods(study, found), self._lang),
+            translate(paper_methods(study, found, names), self._lang),
             bool(study.slices),
             self._lang,
         )

@@ -40,7 +40,8 @@ class Reads(Enum):
 
 
 OF_LABELS = (Reads.COUNTS, Reads.CLASS_COUNTS, Reads.LABELS)
-OF_SCORES = (Reads.RANKING, Reads.CLASS_RANKINGS, Reads.SCORES, Reads.PROBABILITIES)
+OF_RANKS = (Reads.RANKING, Reads.CLASS_RANKINGS)
+OF_SCORES = (*OF_RANKS, Reads.SCORES, Reads.PROBABILITIES)
 
 
 class Parameter(NamedTuple):

@@ -262,10 +262,8 @@ def _deviance(rows: ValueRows, power: float, constant: Values | None = None) -> 
             (1 - power) * (2 - power)
         )
         half = saturated + expected ** (2 - power) * (1 / (2 - power) - ratio / (1 - power))
-    lowest_allowed = np.min(expected) > 0 and (
-        power < 0 or actual.min() > 0 or (power < 2 and actual.min() == 0)
-    )
-    return 2 * half if lowest_allowed else half * np.nan
+    allowed = (expected > 0) & ((actual >= 0 if power < 2 else actual > 0) | (power < 0))
+    return 2 * half if allowed.all() else np.where(allowed, 2 * half, np.nan)
 
 
 @loss(

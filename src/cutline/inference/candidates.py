@@ -33,7 +33,7 @@ class Candidates(NamedTuple):
     def scaled(self, factor: float) -> "Candidates":
         return self.apply(lambda table: Counts(*(cell * factor for cell in table)))
 
-    def redrawn(self, rng: np.random.Generator, resamples: int, clumping: float) -> "Candidates":
+    def redrawn(self, rng: "np.random.Generator", resamples: int, clumping: float) -> "Candidates":
         """Poisson resamples of the rows between candidates. Clusters come `clumping` rows at a time."""
         factors = []
         for side in (0, 1):

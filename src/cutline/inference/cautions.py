@@ -30,6 +30,8 @@ def _too_few(study: Study) -> Iterator[Finding]:
         if sample.distinct_size() < FEW_ROWS:
             yield Finding("few rows", "", {"rows": sample.distinct_size()})
         return
+    if len(study.models) > 1 and sample.has_one_class_folds():
+        yield Finding("one-class folds", "", {})
     rows = study.unweighted(sample)
     sizes = np.array(rows.counts(-math.inf)[1::-1]) if study.task == BINARY else rows.support()
     if len(rare := np.flatnonzero(sizes < FEW_ROWS)):
@@ -47,6 +49,7 @@ def _against_guessing(study: Study, model: str) -> Iterator[Finding]:
     if (
         study.task == BINARY
         and study.dataset.predictions[model].kind != "labels"
+        and not sample.has_one_class_folds()
         and sample.value(lookup("roc_auc")) < 0.5
     ):
         auc = estimates(study, "roc_auc", [part])[0]
@@ -87,7 +90,9 @@ def _calibration(study: Study, model: str) -> Iterator[Finding]:
 
 def _weak_slices(study: Study, model: str) -> Iterator[Finding]:
     """Slices whose interval, widened for their number, lies wholly on the bad side of the whole's value."""
-    metric = selection.headline(study, study.models)
+    metric = selection.headline(study, [model])
+    if selection.obstacle(study, metric, model):
+        return
     names = [name for name in study.slices if large_enough(metric, study.sample(Part(model, name)))]
     if not names:
         return
@@ -125,10 +130,10 @@ def _weak_slices(study: Study, model: str) -> Iterator[Finding]:
 
 
 def findings(study: Study, thorough: bool = True) -> list[Finding]:
-    """Unless `thorough`, only those that need no further pass over the rows."""
+    """Unless `thorough`, calibration is left out: no table needs its pass over the rows."""
     if not study.has_intervals:
         return list(_too_few(study))
-    checks = (_against_guessing, _calibration, _weak_slices)[: 3 if thorough else 1]
+    checks = (_against_guessing, _weak_slices, _calibration)[: 3 if thorough else 2]
     return [
         *_too_few(study),
         *(finding for check in checks for model in study.models for finding in check(study, model)),

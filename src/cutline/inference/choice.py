@@ -11,6 +11,7 @@ from cutline.engines.study import Part, Study
 from cutline.errors import InputError
 from cutline.inference import selection
 from cutline.inference.candidates import Candidates, Rule, cost_per_row
+from cutline.inference.costs import cost_limits
 from cutline.inference.goals import Goal
 from cutline.inference.intervals import intervals, methods_for
 from cutline.inference.operating import TABLE_METRICS
@@ -63,9 +64,9 @@ class Search:
             )
         self.part, self.settings = part, study.settings
         by_row = {cell: cost for cell, cost in goal.costs.items() if not isinstance(cost, float)}
-        self._sample, costed = study.costed(part, by_row)
+        self._sample, self._costed = study.costed(part, by_row)
         self.goal = goal = goal._replace(costs=goal.costs | dict.fromkeys(by_row))
-        self._every = Thresholds(self._sample, costed)
+        self._every = Thresholds(self._sample, self._costed)
         wider = 1.0 if self._sample.plain() else _UNEVEN_WEIGHTS
         alpha, can_flag_nothing = 1 - study.settings.level, bool(self._every.highest < math.inf)
         self._follow(Rule(goal, alpha, (wider,) * len(goal.required), can_flag_nothing))
@@ -175,11 +176,8 @@ class Search:
             flattery = flattery[np.isfinite(flattery)]
             shift = float(flattery.mean()) if len(flattery) else 0.0
             if name == "cost" and self.goal.costs:
-                at_choice = cost_per_row(self.goal, drawn)[:, chosen]
-                (low, high), limits = (
-                    (-math.inf, math.inf),
-                    percentiles(at_choice, self.settings.level),
-                )
+                low, high = -math.inf, math.inf
+                limits = cost_limits(sample, self.goal.costs, self._costed, self.settings.level)
             else:
                 metric = selection.named(name)[0]
                 low, high = metric.range

@@ -1,10 +1,8 @@
 """Metrics as estimates with intervals, for any models and slices."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import groupby
-from operator import methodcaller
 from typing import Any
 
 from cutline.engines.classes import PredictedClass
@@ -12,7 +10,7 @@ from cutline.engines.study import Part, Study
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
 from cutline.formulas.averages import class_weights, row_values
-from cutline.formulas.registry import OF_SCORES
+from cutline.formulas.registry import OF_RANKS, OF_SCORES
 from cutline.inference import selection
 from cutline.inference.intervals import intervals, method_for
 from cutline.inference.results import Estimate
@@ -33,24 +31,13 @@ def estimates(
     for model, grouped in groupby(parts, key=lambda part: part.model):
         own = list(grouped)
         metrics = selection.defaults(study, model) if names is None else selection.named(names)
-        by_metric = []
+        by_metric, sizes = [], study.sizes(own)
         for metric in metrics:
             caution = caution_about(study, metric, model)
-            values = study.each(methodcaller("value", metric), own)
-            samples = [study.sample(part) for part in own]
-            by_metric.append(
-                _with_intervals(
-                    study,
-                    metric,
-                    own,
-                    samples,
-                    values,
-                    caution,
-                    interval,
-                    resamples,
-                    len(metrics) == 1,
-                )
-            )
+            values = study.values(metric, own)
+            samples = map(study.sample, own)
+            limits = _limits(study, metric, samples, values, interval, resamples, len(metrics) == 1)
+            by_metric.append(_estimates(metric, own, values, sizes, limits, caution))
         found += (estimate for row in zip(*by_metric, strict=True) for estimate in row)
     return found
 
@@ -70,7 +57,7 @@ def class_estimates(
         if names is None
         else selection.named(names)
     )
-    sizes, by_metric = study.unweighted(sample).support(), []
+    sizes, by_metric = list(map(round, study.unweighted(sample).support().tolist())), []
     for metric in metrics:
         if study.task == BINARY and metric.reads is not Reads.COUNTS:
             raise InputError(
@@ -83,23 +70,8 @@ def class_estimates(
         else:
             classes = sample.each_class(sample.column)
             values = sample.each_class(partial(_value_of, classes, metric))
-        found = _with_intervals(
-            study,
-            metric,
-            [part] * len(classes),
-            classes,
-            values,
-            caution,
-            interval,
-            resamples,
-            len(metrics) == 1,
-        )
-        by_metric.append(
-            [
-                replace(estimate, n=round(n))
-                for estimate, n in zip(found, sizes.tolist(), strict=True)
-            ]
-        )
+        limits = _limits(study, metric, classes, values, interval, resamples, len(metrics) == 1)
+        by_metric.append(_estimates(metric, [part] * len(classes), values, sizes, limits, caution))
     return [list(row) for row in zip(*by_metric, strict=True)]
 
 
@@ -111,6 +83,8 @@ def caution_about(study: Study, metric: Metric, model: str, per_class: bool = Fa
     """Refuse a metric that the model cannot have, and warn of one that would mislead."""
     selection.require(study, metric, [model], per_class)
     prediction = study.dataset.predictions[model]
+    if metric.reads in OF_RANKS and study.dataset.folds and study.whole().has_one_class_folds():
+        return say("Biased downward, since most folds hold one class.")
     if prediction.kind != "labels" or metric.reads not in OF_SCORES:
         return None
     warn(caution := notes.hard_labels(prediction.name))
@@ -133,31 +107,45 @@ def _about_classes(study: Study, metric: Metric, sample: Any) -> str | None:
     return notes.left_out(sample.each(metric.base, reweigh), study.dataset.classes)
 
 
-def _with_intervals(
+def _limits(
     study: Study,
     metric: Metric,
-    parts: Sequence[Part],
-    samples: Sequence[Any],
+    samples: Iterable[Any],
     values: Sequence[float],
-    caution: str | None,
     interval: str | None,
     resamples: int,
     alone: bool,
-) -> list[Estimate]:
-    suited, views = samples[0].suited(metric)[0], [sample.suited(metric)[1] for sample in samples]
-    limits: Sequence[tuple[Any, ...]] = [(None, None, None, None)] * len(parts)
+) -> Sequence[tuple[Any, ...]]:
+    """Each value's limits, method and note. Samples are made only if one of those needs them."""
+    rest = iter(samples)
+    suited, first = next(rest).suited(metric)
+    limits: Sequence[tuple[Any, ...]] = [(None, None, None, None)] * len(values)
+    if interval is None and suited.base is None:
+        return limits
+    views = [first, *(sample.suited(metric)[1] for sample in rest)]
     if interval == "auto" and not study.has_intervals:
         limits = [(None, None, None, say("No interval: only totals were accumulated."))] * len(
-            parts
+            views
         )
     elif interval is not None:
-        limits = intervals(
-            suited,
-            views,
-            values,
-            method_for(suited, interval, alone),
-            study.settings.with_resamples(resamples),
-        )
+        method = method_for(suited, interval, alone)
+        limits = intervals(suited, views, values, method, study.settings.with_resamples(resamples))
+    if suited.base is None:
+        return limits
+    return [
+        (*own[:3], _about_classes(study, suited, view) or own[3])
+        for own, view in zip(limits, views, strict=True)
+    ]
+
+
+def _estimates(
+    metric: Metric,
+    parts: Sequence[Part],
+    values: Sequence[float],
+    sizes: Sequence[int],
+    limits: Sequence[tuple[Any, ...]],
+    caution: str | None,
+) -> list[Estimate]:
     return [
         Estimate(
             *part,
@@ -166,13 +154,10 @@ def _with_intervals(
             lower,
             upper,
             method,
-            view.distinct_size(),
-            notes.about_value(metric, value)
-            or caution
-            or _about_classes(study, suited, view)
-            or note,
+            size,
+            notes.about_value(metric, value) or caution or note,
         )
-        for part, view, value, (lower, upper, method, note) in zip(
-            parts, views, values, limits, strict=True
+        for part, value, size, (lower, upper, method, note) in zip(
+            parts, values, sizes, limits, strict=True
         )
     ]

@@ -10,6 +10,7 @@ from cutline.arrays import Values
 from cutline.engines.binary import BinarySample
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads
+from cutline.formulas.registry import OF_RANKS
 from cutline.inference import resampling
 from cutline.inference.distributions import critical
 from cutline.inference.mean_intervals import (
@@ -35,8 +36,7 @@ def methods_for(metric: Metric) -> list[str]:
         return ["mover", "bootstrap"]
     if metric.name in ("roc_auc", "gini"):
         return ["score", "delong", "bootstrap"]
-    ranks = metric.reads in (Reads.RANKING, Reads.CLASS_RANKINGS)
-    return [metric.interval or ("score" if ranks else "influence"), "bootstrap"]
+    return [metric.interval or ("score" if metric.reads in OF_RANKS else "influence"), "bootstrap"]
 
 
 def method_for(metric: Metric, asked: str, strict: bool) -> str:

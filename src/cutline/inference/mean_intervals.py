@@ -56,7 +56,6 @@ def unseen_class_errors(metric: Metric, sample: Any) -> Values:
 
 
 def influence_interval(metric: Metric, sample: Any, value: float, settings: Settings) -> Interval:
-    """A score-type interval: the variance grows toward the side to which influences are skewed."""
     own, wider = influence(metric, sample), 1.0
     if metric.reads is Reads.CLASS_COUNTS:
         found = among_rows(own).with_unseen(unseen_class_errors(metric, sample))
@@ -74,11 +73,8 @@ def influence_interval(metric: Metric, sample: Any, value: float, settings: Sett
         unseen = wilson(0.0, found.units, critical(settings.level))[1]
         lower, upper = (value + unseen * (bound - value) for bound in metric.range)
         return Interval(lower, upper, "influence")
-    shift = t * t * found.cubes / found.squares / 2 * (metric.name != "bias")
-    reach = math.sqrt(t * t * found.variance + shift * shift)
-    return Interval(
-        value + (shift - reach) * own.scale, value + (shift + reach) * own.scale, "influence"
-    )
+    below, above = found.reaches(t, skewed=metric.name != "bias")
+    return Interval(value + below * own.scale, value + above * own.scale, "influence")
 
 
 def order_statistic_interval(

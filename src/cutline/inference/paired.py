@@ -23,10 +23,10 @@ from cutline.summaries.rows import BinaryRows
 
 # With fewer units than these in the rarer class, DeLong's statistic is not yet normal.
 _NORMAL_FROM_ROWS, _NORMAL_FROM_CLUSTERS = 10, 20
-# The true classes whose rows these metrics count as right or wrong, as McNemar's test needs.
 _NO_DERIVATIVE = ("kolmogorov", "order_statistic", "bootstrap")  # maxima and quantiles
 _PLAIN_MEANS, _FEWEST_IN_A_FOLD = ("accuracy", "log_loss", "brier", "mae", "mse"), 10
 _FEWEST_TO_RESAMPLE = 10
+# The true classes whose rows these metrics count as right or wrong, as McNemar's test needs.
 _MCNEMAR = {
     "accuracy": (0, 1),
     "recall": (1,),
@@ -67,7 +67,7 @@ def fold_means(metric: Metric, samples: Sequence[Sample]) -> Floats | None:
     """Values of shape (models, folds), or None where the folds' own values would mislead."""
     sizes = [fold.size() for fold in samples[0].folds().values()]
     # On a few rows RMSE turns into MAE, and R² or ECE into noise. Plain means stay what they are.
-    fewest = 2 if metric.name in _PLAIN_MEANS else _FEWEST_IN_A_FOLD
+    fewest = 1 if metric.name in _PLAIN_MEANS else _FEWEST_IN_A_FOLD
     if len(sizes) < 2 or min(sizes) < fewest or metric.interval in ("bias_aware", "lower_bound"):
         return None
     values = np.array(
@@ -111,7 +111,10 @@ class Pairing:
         sample = self._samples[0]
         units = sample.cluster_count() if sample.clustered else sample.size()
         # A sample's maximum says too little of the population's for any test.
-        if not math.isfinite(difference) or units < 2 or self._metric.interval == "lower_bound":
+        untestable = self._metric.interval == "lower_bound" or (
+            self._metric.reads is not Reads.VALUES and self._given[0].has_one_class_folds()
+        )
+        if not math.isfinite(difference) or units < 2 or untestable:
             return Paired(difference, math.nan, math.inf, "none")
         with np.errstate(all="ignore"):
             if self._by_fold is not None:
@@ -173,7 +176,10 @@ class Pairing:
                 min(found.freedom, found.carriers) if few else found.freedom,
                 "paired_influence",
             )
-        error = math.sqrt(found.variance + self._unseen_disagreement(first, second))
+        twins = not found.squares and _same_scores(sample, self._samples[second])
+        error = (
+            0.0 if twins else math.sqrt(found.variance + self._unseen_disagreement(first, second))
+        )
         if metric.name in _MCNEMAR and sample.plain():
             exact = _mcnemar(sample, self._samples[second], _MCNEMAR[metric.name])
             return Paired(difference, error, math.inf, "mcnemar", exact)
@@ -211,6 +217,13 @@ class Pairing:
         return Paired(
             difference, math.hypot(*reaches) / critical(self._settings.level), math.inf, "unpaired"
         )
+
+
+def _same_scores(first: BinarySample, second: BinarySample) -> bool:
+    """Labels can agree on every row by chance. Scores do so only if they are one model's."""
+    if first.like.pred.dtype.kind != "f" or first.threshold != second.threshold:
+        return False
+    return all(first.scan(lambda one, other: np.array_equal(one.pred, other.pred), 1, second))
 
 
 def _mcnemar(first: BinarySample, second: BinarySample, classes: tuple[int, ...]) -> float:

@@ -36,7 +36,7 @@ def _poisson_table() -> Array:
     return np.concatenate(rows)
 
 
-def _drawer(sizes: Floats) -> Callable[[np.random.Generator, int], Array]:
+def _drawer(sizes: Floats) -> "Callable[[np.random.Generator, int], Array]":
     """Draws how many of each unit's rows a resample holds.
 
     Past a few hundred rows, independent Poisson draws give a rate the same distribution as
@@ -49,7 +49,7 @@ def _drawer(sizes: Floats) -> Callable[[np.random.Generator, int], Array]:
     starts = np.minimum(sizes, _LARGEST_TABULATED).astype(np.intp) * _TABLE_WIDTH
     table = _poisson_table()
 
-    def draw(rng: np.random.Generator, count: int) -> Array:
+    def draw(rng: "np.random.Generator", count: int) -> Array:
         needed = count * len(sizes)
         bits = rng.bit_generator.random_raw(needed // 4 + 1).view(np.uint16)[:needed]
         draws: Array = table.take(starts + bits.reshape(count, -1)).astype(np.float64)

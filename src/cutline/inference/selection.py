@@ -6,7 +6,7 @@ from typing import Any
 from cutline.engines.study import Study
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads, lookup
-from cutline.formulas.registry import OF_LABELS, OF_SCORES
+from cutline.formulas.registry import OF_LABELS, OF_RANKS, OF_SCORES
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
 
 DEFAULTS = {
@@ -90,7 +90,7 @@ def usable(study: Study, model: str, names: str, per_class: bool = False) -> lis
     if study.dataset.predictions[model].kind == "labels":
         skipped = OF_SCORES
     elif len(study.dataset.classes) > MOST_RANKED_BY_DEFAULT:
-        skipped = (Reads.RANKING, Reads.CLASS_RANKINGS)
+        skipped = OF_RANKS
     return [
         metric
         for metric in named(names.split())
@@ -109,6 +109,7 @@ def headline(study: Study, models: Iterable[str]) -> Metric:
         return study.accumulated[0]
     if study.task == BINARY:
         scored = all(study.dataset.predictions[model].kind != "labels" for model in models)
+        scored = scored and not study.whole().has_one_class_folds()
         return lookup("roc_auc" if scored else "accuracy")
     if study.task == MULTILABEL:
         cut = all(study.dataset.predictions[model].threshold is not None for model in models)

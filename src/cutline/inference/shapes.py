@@ -11,7 +11,7 @@ from cutline.arrays import Floats, Values
 from cutline.engines.study import Part, Study
 from cutline.errors import InputError
 from cutline.formulas import lookup
-from cutline.inference.operating import tally_at
+from cutline.inference.operating import require_scores, tally_at
 from cutline.inference.results import class_names, frame_by_part
 from cutline.inputs.columns import extent
 from cutline.inputs.rows import Weights
@@ -118,6 +118,7 @@ def scores_by_class(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
 
 def score_histogram(study: Study, part: Part) -> tuple[Floats, list[Floats]]:
     """The edges of equal bins, and the share of the negatives and of the positives in each."""
+    require_scores(study, [part])
     sample = study.sample(part)
     scores = sample.ranking().outline(24).thresholds
     scores = scores[np.isfinite(scores)]
@@ -127,7 +128,7 @@ def score_histogram(study: Study, part: Part) -> tuple[Floats, list[Floats]]:
         or not len(scores)
         else (scores[0], scores[-1])
     )
-    edges = np.linspace(low, high + (high == low), 21 if sample.length < 5_000 else 51)
+    edges = np.linspace(low, high + (high == low), 21 if sample.distinct_size() < 5_000 else 51)
     tp, fp, _, _ = tally_at(sample, [-np.inf, *edges[1:-1].round(12).tolist()]).counts
     with np.errstate(invalid="ignore"):
         return edges, [-np.diff(side, append=0) / side[0] for side in (fp, tp)]

@@ -41,6 +41,12 @@ class Spread(NamedTuple):
         excess = 1 / self.carriers - 1 / self.units if self.carriers else 0.0
         return min(self.units - 1, max(2 / excess, _HEAVIEST_TAILS) if excess > 0 else math.inf)
 
+    def reaches(self, t: float, skewed: bool = True) -> tuple[float, float]:
+        """A score-type interval about 0: the variance grows toward the side of the skew."""
+        shift = t * t * self.cubes / self.squares / 2 * skewed
+        reach = math.sqrt(t * t * self.variance + shift * shift)
+        return shift - reach, shift + reach
+
     def with_unseen(self, pulls: Floats) -> "Spread":
         """With half a row at each of these influences, standing for rows that could have been drawn."""
         return self._replace(

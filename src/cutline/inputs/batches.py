@@ -4,6 +4,7 @@ The rules look at which values a column holds. Those rows show every label, slic
 with them set before it, any batch gets the same classes, scales and codes.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,12 +15,13 @@ from cutline.errors import InputError
 from cutline.inputs.classes import MOST_CLASSES
 from cutline.inputs.columns import Column
 from cutline.inputs.groups import slices_of
-from cutline.inputs.labels import encode_numbers
+from cutline.inputs.labels import class_key, encode, encode_numbers
 from cutline.inputs.table import AmongSome
 
 Columns: TypeAlias = dict[Any, Column]
+Sizes: TypeAlias = dict[Any, Counter[Any]]
 
-SAMPLED_ROWS = 1 << 14  # settle what depends on how common values are, such as a stray label
+SAMPLED_ROWS = 1 << 14  # tell classes from values, where both are whole numbers
 _FEW_VALUES = 20
 
 
@@ -92,7 +94,14 @@ def _end_to_end(pieces: Sequence[Column], place: Callable[[int], str]) -> Column
     ]
     absent = np.concatenate(missing) if any(gap is not None for gap in gaps) else None
     if all(piece.levels is None for piece in pieces):
-        numbers = np.concatenate([piece.values for piece in pieces])
+        kinds = [
+            own.values.dtype for own, gap in zip(pieces, missing, strict=True) if not gap.all()
+        ]
+        kind = np.result_type(bool, *kinds)  # a piece with no values has no say in the type
+        with np.errstate(invalid="ignore"):
+            numbers = np.concatenate(
+                [piece.values for piece in pieces], dtype=kind, casting="unsafe"
+            )
         whole = [own for own in pieces if len(own) and own.values.dtype.kind in "iu"]
         if numbers.dtype.kind == "f" and any(max(map(abs, own.extent())) > 2**53 for own in whole):
             raise InputError(
@@ -145,3 +154,30 @@ def telling_rows(columns: Columns, slicers: Sequence[Any]) -> Integers:
             if not own or len(np.unique(values[:1024])) <= _FEW_VALUES:
                 rest.append(_one_of_each(values))
     return np.concatenate([np.array(fractions, np.intp), np.unique(np.concatenate(rest))])
+
+
+def label_sizes(columns: Columns, counts: Array | None = None) -> Sizes:
+    """For the truth and the predictions that may be labels, how many rows hold each."""
+    found: Sizes = {}
+    for key, column in columns.items():
+        judged = (key == "truth" or key[0] == "pred") and column.values.ndim == 1
+        if judged and not column.has_fractions():
+            labels = encode(column)
+            if len(labels.classes) <= MOST_CLASSES:
+                sizes = labels.sizes() if counts is None else np.bincount(labels.codes, counts)
+                found[key] = Counter(
+                    dict(zip(map(class_key, labels.classes), sizes.tolist(), strict=True))
+                )
+    return found
+
+
+def added(first: Sizes, second: Sizes) -> Sizes:
+    both = {key: first[key] + second[key] for key in first.keys() & second.keys()}
+    return {key: sizes for key, sizes in both.items() if len(sizes) <= MOST_CLASSES}
+
+
+def standing_for(columns: Columns, sizes: Sizes) -> Columns:
+    """Some rows, knowing how common each label is among all."""
+    for key, own in sizes.items():
+        columns[key].sizes = own
+    return columns

@@ -19,7 +19,7 @@ from cutline.parallel import each_block
 class Column:
     """Numbers, or codes into `levels` for anything else, and how to point at a row of them."""
 
-    __slots__ = ("_absent", "_extent", "levels", "name", "place", "values")
+    __slots__ = ("_absent", "_extent", "levels", "name", "place", "sizes", "values")
 
     def __init__(
         self,
@@ -31,6 +31,7 @@ class Column:
     ) -> None:
         self.name, self.values, self.levels, self.place = name, values, levels, place
         self._absent = absent
+        self.sizes: Mapping[Any, float] | None = None  # if these are some rows: each label's in all
         self._extent: tuple[Any, Any] | None = None
 
     def __len__(self) -> int:
@@ -228,10 +229,25 @@ def _from_pandas(series: Any, name: str, any_types: bool) -> Column:
     return _from_codes(codes, [*levels.tolist(), None], name, any_types)
 
 
+def _as_matrix(series: Any) -> Array | None:
+    """A column of equally long lists of floats, such as class probabilities."""
+    import polars as pl
+
+    if series.dtype not in (pl.List, pl.Array) or not series.dtype.inner.is_float():
+        return None
+    widths = (series.list if series.dtype == pl.List else series.arr).len()
+    if widths.has_nulls() or widths.n_unique() != 1 or not widths[0]:
+        return None
+    matrix: Array = series.explode().to_numpy().reshape(len(series), -1)
+    return matrix
+
+
 def _from_polars(series: Any, name: str) -> Column:
     import polars as pl
 
     dtype = series.dtype
+    if (matrix := _as_matrix(series)) is not None:
+        return Column(name, matrix)
     if dtype.is_nested() or dtype in (pl.Object, pl.Binary, pl.Duration):
         return _convert(series.to_list(), name, any_types=False)
     absent = series.is_null().to_numpy() if series.null_count() else None

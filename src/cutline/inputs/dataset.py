@@ -18,7 +18,7 @@ from cutline.inputs.predictions import SCALES, Prediction, check_threshold
 from cutline.inputs.request import Request, keyed
 from cutline.inputs.rows import Weights, check_indexes, keep_rows
 from cutline.inputs.settings import check_choice
-from cutline.inputs.sources import files_of, gather, is_path
+from cutline.inputs.sources import change_guard, files_of, gather, is_path
 from cutline.inputs.targets import Given, Intent, is_wide, target
 from cutline.inputs.tasks import MULTICLASS, REGRESSION
 from cutline.parallel import each_block
@@ -61,9 +61,7 @@ def _found(columns: Mapping[Any, Column], key: tuple[Any, ...], given: Any) -> G
     return dict(zip(given, found, strict=True)) if isinstance(given, Named) else found[0]
 
 
-def _one_model_by_class(
-    truth: Given, models: Mapping[str, Given], task: str | None, classes: Any
-) -> bool:
+def is_one_model(truth: Given, models: Mapping[str, Given], task: str | None, classes: Any) -> bool:
     """Whether what could be several models is one model's column for each class or label."""
     single = [
         given for given in models.values() if isinstance(given, Column) and not is_wide(given)
@@ -97,12 +95,14 @@ def _further_columns(
     data: Any, reading: Mapping[str, Any], indexed: Any, rows: int, positions: Integers | None
 ) -> Callable[[Any], Column]:
     by_name: dict[str, Column] = {}
+    check_unchanged = change_guard(data, reading)
 
     def more(values: Any) -> Column:
         if not isinstance(values, str):
             check_indexes({"truth": indexed, "cost": values})
             column = gather({"cost": values}, None, {})[0]["cost"]
         elif (column := by_name.get(values)) is None:  # type: ignore[assignment]
+            check_unchanged()
             column = by_name[values] = gather({"cost": values}, data, reading)[0]["cost"]
         if len(column) != rows:
             raise InputError(f"{column.name} has {len(column):,} rows but the truth has {rows:,}.")
@@ -126,7 +126,7 @@ def assemble(asked: Request, columns: dict[Any, Column]) -> Dataset:
         for name, given in asked.models.items()
     }
     if one_model is None:
-        one_model = len(found) > 1 and _one_model_by_class(true, found, task, classes)
+        one_model = len(found) > 1 and is_one_model(true, found, task, classes)
     if one_model:
         found = {UNNAMED: found}  # type: ignore[dict-item]
     arguments.check_model_count(len(found))

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.arrays import Integers, code_type
+from cutline.arrays import Integers
 from cutline.errors import InputError
 from cutline.inputs.columns import Column
-from cutline.inputs.labels import class_order, encode_numbers
+from cutline.inputs.labels import class_order, encode_numbers, translated
 
 MOST_SLICES = 10_000
 MISSING_SLICE = "(missing)"
@@ -26,13 +26,13 @@ def _groups(column: Column) -> Groups:
     if present.levels is None:
         codes, levels = encode_numbers(present.values)
     else:
-        codes, levels = present.values, present.levels
+        codes, levels = present.values, list(map(_plain, present.levels))
     _check_size(len(levels), column.name)
-    names = sorted({str(level) for level in levels}, key=lambda name: (_natural(name), name))
+    names = list(dict.fromkeys(map(str, levels)))
+    if present.levels is not None:  # numbers come sorted
+        names.sort(key=lambda name: (_natural(name), name))
     code_of = {name: code for code, name in enumerate(names)}
-    codes = np.array([code_of[str(level)] for level in levels], code_type(len(names) + 1)).take(
-        codes
-    )
+    codes = translated(codes, [code_of[str(level)] for level in levels], len(names) + 1)
     if missing is None:
         return Groups(codes, names)
     everyone = np.full(len(column), len(names), codes.dtype)
@@ -41,6 +41,11 @@ def _groups(column: Column) -> Groups:
     while spare in code_of:
         spare = f"({spare})"
     return Groups(everyone, [*names, spare])
+
+
+def _plain(level: object) -> object:
+    """Beside text too, 1.0 is 1."""
+    return int(level) if isinstance(level, float) and level.is_integer() else level
 
 
 def _natural(name: str) -> tuple[int, object]:

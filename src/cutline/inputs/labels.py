@@ -21,6 +21,14 @@ class Labels(NamedTuple):
     classes: list[Any]  # those that occur, sorted, as the user wrote them
     column: Column
 
+    def sizes(self) -> Array:
+        """How many rows hold each class."""
+        if (known := self.column.sizes) is not None:
+            return np.array([known[class_key(label)] for label in self.classes])
+        if len(self.classes) == 2:
+            return np.array([len(self.codes) - (second := np.count_nonzero(self.codes)), second])
+        return np.bincount(self.codes)
+
     def flags(self, label: Any) -> Flags:
         """Which rows hold this class."""
         keys = list(map(class_key, self.classes))
@@ -59,14 +67,16 @@ def encode(column: Column) -> Labels:
     if classes == column.levels:
         return Labels(column.values, classes, column)
     code_of = {class_key(label): code for code, label in enumerate(classes)}
-    recode = np.array(
-        [code_of[class_key(level)] for level in column.levels], code_type(len(classes))
-    )
-    return Labels(_translated(column.values, recode), classes, column)
+    recode = [code_of[class_key(level)] for level in column.levels]
+    return Labels(translated(column.values, recode, len(classes)), classes, column)
 
 
-def _translated(codes: Integers, table: Integers) -> Integers:
-    """In blocks, since `take` first widens every code to 64 bits."""
+def translated(codes: Integers, new_codes: list[int], room: int) -> Integers:
+    """A copy with each code's new one, in a type that has room for so many."""
+    if new_codes == list(range(len(new_codes))):
+        return codes.astype(code_type(room))
+    table = np.array(new_codes, code_type(room))
+    # In blocks, since `take` first widens every code to 64 bits.
     return np.concatenate(each_block(lambda rows: table.take(codes[rows]), len(codes)))
 
 
@@ -115,7 +125,7 @@ def _without_gaps(codes: Integers, low: int, high: int) -> tuple[Integers, list[
     classes = [low + offset for offset in np.flatnonzero(used).tolist()]
     if len(classes) == span:
         return codes.astype(code_type(span), copy=False), classes
-    return _translated(codes, (np.cumsum(used) - 1).astype(code_type(len(classes)))), classes
+    return translated(codes, (np.cumsum(used) - 1).tolist(), len(classes)), classes
 
 
 def merge_classes(*groups: Sequence[Any]) -> list[Any]:
@@ -162,6 +172,6 @@ def binary_pair(
 
 def extra_class_refusal(labels: Labels, fix: str) -> InputError:
     """Point at the rows outside the two commonest classes."""
-    commonest = np.argsort(-np.bincount(labels.codes), kind="stable")[:2]
+    commonest = np.argsort(-labels.sizes(), kind="stable")[:2]
     usual = " and ".join(quote(labels.classes[code]) for code in sorted(commonest))
     return labels.column.refusal(~np.isin(labels.codes, commonest), f"other than {usual}", fix)

@@ -66,11 +66,17 @@ def predicted_flags(labels: Labels, pair: tuple[Any, Any]) -> Flags | None:
     return labels.flags(spelled[0] if (keys[1], keys[0]) in UNDERSTOOD_PAIRS else spelled[1])
 
 
+def _few_besides(labels: Labels, pair: tuple[Any, Any]) -> bool:
+    sizes, keys = labels.sizes(), list(map(class_key, pair))
+    odd = [class_key(label) not in keys for label in labels.classes]
+    return is_stray(int(sizes[odd].sum()), int(sizes.sum()))
+
+
 def _as_labels(column: Column, pair: tuple[Any, Any], task_given: bool) -> Flags | None:
     head = column.values[:64]
-    if head.dtype.kind == "f" and ((head != np.floor(head)).any() or len(np.unique(head)) > 3):
+    if head.dtype.kind == "f" and (head != np.floor(head)).any():
         return None
-    if column.levels is None and len(np.unique(head)) > 3:
+    if column.levels is None and column.sizes is None and len(np.unique(head)) > 3:
         return None
     labels = encode(column)
     flags = predicted_flags(labels, pair)
@@ -81,12 +87,7 @@ def _as_labels(column: Column, pair: tuple[Any, Any], task_given: bool) -> Flags
     if column.levels is not None and known.any():
         raise column.refusal(~known, f"other than the true classes, {classes}", "Correct it.")
     outside = column.levels is None and (column.extent()[0] < 0 or column.extent()[1] > 1)
-    if (
-        outside
-        and not task_given
-        and len(column) > 4
-        and is_stray(int((~known).sum()), len(column))
-    ):
+    if outside and not task_given and len(column) > 4 and _few_besides(labels, pair):
         raise column.refusal(
             ~known,
             f"other than the labels {classes}",
@@ -122,9 +123,9 @@ def binary_prediction(
         )
         if flags is not None:
             return Prediction(flags, "labels", 0.5 if threshold is None else threshold, column.name)
-    column = as_numbers(
-        column, f"Pass scores, or labels among the true classes: {listing(classes)}."
-    )
+    if not numeric:
+        fix = f"Pass scores, or labels among the true classes: {listing(classes)}."
+        column = as_numbers(column, fix)
     return scores_prediction(column, scale, threshold)
 
 

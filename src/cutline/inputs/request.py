@@ -41,6 +41,12 @@ class Request(NamedTuple):
     def having(self, **options: Any) -> "Request":
         return self._replace(options=self.options._replace(**options))
 
+    def as_one_model(self, name: str) -> "Request":
+        """With what were several models as one model's column for each class."""
+        models = {name: Named(self.models)}
+        rest = {key: given for key, given in self.columns.items() if key[0] != "pred"}
+        return self._replace(models=models, columns=rest | keyed(("pred", name), models[name]))
+
 
 def request(
     truth: Any,

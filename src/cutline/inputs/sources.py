@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -163,3 +163,18 @@ def files_of(data: Any, reading: Mapping[str, Any]) -> tuple[Path, ...]:
         if source
         for path in input_paths(source)
     )
+
+
+def change_guard(data: Any, reading: Mapping[str, Any]) -> Callable[[], None]:
+    """A check, for before a further column is read, that the files are still as they are now."""
+
+    def state() -> list[tuple[Path, int, int]]:
+        found = [(path, path.stat()) for path in files_of(data, reading) if path.is_file()]
+        return [(path, status.st_size, status.st_mtime_ns) for path, status in found]
+
+    def check() -> None:
+        if state() != before:
+            raise InputError(f"{data} has changed since it was evaluated. Evaluate it again.")
+
+    before = state()
+    return check

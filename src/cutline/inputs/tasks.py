@@ -26,11 +26,12 @@ _SETTLE = (
 def refuse_strays(labels: Labels, predictions: Sequence[Column]) -> None:
     """Two classes and a few rows of something else, which no model predicts, is a slip."""
     early = np.bincount(labels.codes[:_LOOK])
-    if len(labels.codes) > _LOOK and np.sort(early)[:-2].sum() > len(labels.codes) // 100:
+    whole = labels.column.sizes is None and len(labels.codes) > _LOOK
+    if whole and np.sort(early)[:-2].sum() > len(labels.codes) // 100:
         return
-    sizes = np.bincount(labels.codes)
+    sizes = labels.sizes()
     odd = np.argsort(-sizes, kind="stable")[2:]
-    if len(labels.codes) < 5 or not is_stray(int(sizes[odd].sum()), len(labels.codes)):
+    if len(labels.codes) < 5 or not is_stray(int(sizes[odd].sum()), int(sizes.sum())):
         return
     predicted = [encode(column) for column in predictions if not column.has_fractions()]
     if not all(any(own.flags(labels.classes[code]).any() for own in predicted) for code in odd):

@@ -11,11 +11,11 @@ from cutline.arrays import Array, Flags, Floats, inner
 from cutline.engines.binary import BinarySample
 from cutline.errors import InputError
 from cutline.formulas import lookup
-from cutline.inputs.columns import finite_numbers, to_column
+from cutline.inputs.columns import Column, finite_numbers, to_column
 from cutline.inputs.labels import extra_class_refusal
 from cutline.inputs.rows import check_indexes, keep_rows
 from cutline.metrics import _agreement, _labels
-from cutline.metrics._classes import class_labels
+from cutline.metrics._classes import class_labels, positive_class
 from cutline.metrics._scored import binary_scores, warn_of_hard_labels
 from cutline.metrics._shared import Checked, checked, is_plain, numbers, reported
 from cutline.summaries.counts import Counts
@@ -38,6 +38,14 @@ def _scores(y_true: Any, y_score: Any, sample_weight: Any) -> Checked:
     given = checked(y_true, y_score, sample_weight, ("y_true", "y_score"))
     warn_of_hard_labels(given.pred)
     return given
+
+
+def _tally(given: Checked, pos_label: Any) -> Tally:
+    """Among several classes, the one that is named stands against the rest."""
+    if pos_label is not None and len((truth := class_labels(given.truth)).classes) > 2:
+        positive = positive_class(truth.classes, pos_label)
+        given, pos_label = given._replace(truth=Column("y_true", truth.flags(positive))), None
+    return binary_scores(given, pos_label).tally()
 
 
 def _only(tally: Tally, interior: Flags) -> Tally:
@@ -68,7 +76,7 @@ def roc_curve(
     drop_intermediate: bool = True,
 ) -> tuple[Array, Array, Array]:
     """Fall-out, recall and thresholds, from the highest threshold down."""
-    tally = binary_scores(_scores(y_true, y_score, sample_weight), pos_label).tally()
+    tally = _tally(_scores(y_true, y_score, sample_weight), pos_label)
     if drop_intermediate:
         tally = _only(
             tally, (np.diff(tally.counts.tp, 2) != 0) | (np.diff(tally.counts.fp, 2) != 0)
@@ -86,7 +94,7 @@ def precision_recall_curve(
     drop_intermediate: bool = False,
 ) -> tuple[Array, Array, Array]:
     """Precision, recall and ascending thresholds. A last point, (1, 0), has no threshold."""
-    tally = binary_scores(_scores(y_true, y_score, sample_weight), pos_label).tally()
+    tally = _tally(_scores(y_true, y_score, sample_weight), pos_label)
     if drop_intermediate:
         tally = _where_recall_moves(tally)
     precision, recall = _rate("precision", tally.counts), _rate("recall", tally.counts)
@@ -117,7 +125,7 @@ def confusion_matrix_at_thresholds(
 ) -> tuple[Array, Array, Array, Array, Array]:
     """TN, FP, FN, TP and thresholds, from the highest threshold down."""
     given = _scores(y_true, y_score, sample_weight)
-    thresholds, c = binary_scores(given, pos_label).tally().reversed()
+    thresholds, c = _tally(given, pos_label).reversed()
     if given.unit != 1:
         c = Counts(*(cell * given.unit for cell in c))
     return c.tn, c.fp, c.fn, c.tp, thresholds

@@ -21,7 +21,10 @@ def _spellings(given: Checked, found: Predicted, originals: tuple[Any, Any]) -> 
     if found.sample.multilabel:
         return found.classes
     if given.truth.levels is None:
-        common = np.result_type(given.truth.values, given.pred.values)
+        # As in scikit-learn, the predictions' type counts only if they bring a class of their own.
+        common = given.truth.values.dtype
+        if not found.sample.counts().positives.all():
+            common = np.result_type(common, given.pred.values)
         return [common.type(label) for label in found.classes]
     spellings = list(found.classes)
     for codes, original in zip(found.sample.rows[1::-1], originals[::-1], strict=True):

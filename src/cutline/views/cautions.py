@@ -15,6 +15,11 @@ def _sentence(study: Study, finding: Finding) -> Text:
             "With only {rows:,} rows, trust the intervals rather than the values.",
             rows=facts["rows"],
         )
+    if kind == "one-class folds":
+        return say(
+            "Most folds hold one class, as in leave-one-out. Such folds make false winners, so models"
+            " are not tested against each other. Use stratified folds."
+        )
     if kind == "rare classes":
         names = [class_label(study, code) for code in facts["codes"]]
         if len(names) == 1:

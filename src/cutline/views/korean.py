@@ -25,7 +25,7 @@ KOREAN = {
     "Rows dropped for missing values: {rows:,}.": "결측값이 있어 {rows:,}행을 제외했습니다.",
     "Weighted counts are in units of the largest weight, {unit}.":
         "가중 빈도의 단위는 가장 큰 가중치({unit})입니다.",
-    "Positive class {positive}, prevalence {share}. {rule}": "양성 클래스 {positive}, 양성 비율 {share}. {rule}",
+    "Positive class {positive}, prevalence {share}. {rule}": "양성 클래스 ‘{positive}’, 양성 비율 {share}. {rule}",
     "{classes:,} classes. The largest is {largest}, with {share} of the rows.":
         "클래스 {classes:,}개. 가장 큰 클래스는 {largest}({share})입니다.",
     "{labels:,} labels. {rule}": "레이블 {labels:,}개. {rule}",
@@ -105,6 +105,11 @@ KOREAN = {
     "Left out of the average, having no value: {classes}.": "값이 없어 평균에서 뺀 클래스: {classes}.",
     "Left out of the average, having no value: {share:.1%} of the rows.":
         "값이 없어 평균에서 뺀 행: {share:.1%}.",
+    "Biased downward, since most folds hold one class.": "폴드 대부분에 클래스가 하나뿐이어서 실제보다 낮게 나옵니다.",
+    "Most folds hold one class, as in leave-one-out. Such folds make false winners, so models are "
+    "not tested against each other. Use stratified folds.":
+        "LOO 교차 검증처럼 폴드 대부분에 클래스가 하나뿐입니다. 없는 차이가 나타나기 쉬워 모델 간 검정은 하지 "
+        "않습니다. 층화 폴드를 쓰세요.",
     "Never predicted, so counted as 0: {classes}.": "한 번도 예측하지 않아 0으로 계산한 클래스: {classes}.",
     "Undefined in {share:.1%} of resamples, which are left out.":
         "재표본의 {share:.1%}는 값이 정의되지 않아 제외했습니다.",
@@ -118,7 +123,7 @@ KOREAN = {
     "With only {rows:,} rows, trust the intervals rather than the values.":
         "{rows:,}행뿐이므로 값보다 신뢰구간을 보세요.",
     "Class {name} has few rows ({rows:,}), so trust the intervals rather than the values.":
-        "{name} 클래스가 {rows:,}행뿐이므로 값보다 신뢰구간을 보세요.",
+        "‘{name}’ 클래스가 {rows:,}행뿐이므로 값보다 신뢰구간을 보세요.",
     "Classes {names} have under {rows} rows each, so trust the intervals rather than the values.":
         "{names} 클래스는 각각 {rows}행 미만이므로 값보다 신뢰구간을 보세요.",
     "{model} does no better than always predicting the mean (R² {value}).":
@@ -131,9 +136,9 @@ KOREAN = {
     "{model} is weaker in {slices}: {metric} is {value} at worst, against {whole} overall.":
         "{model} 모델은 {slices} 그룹에서 성능이 낮습니다. {metric} 값이 전체에서는 {whole}, 가장 나쁜 그룹에서는 {value}입니다.",
     "The accuracy of {model}, {value}, is no better than always guessing {name} ({majority}).":
-        "{model} 모델의 정확도({value})는 항상 {name} 클래스로 답할 때({majority})보다 낫지 않습니다.",
+        "{model} 모델의 정확도({value})는 항상 ‘{name}’ 클래스로 답할 때({majority})보다 낫지 않습니다.",
     "The accuracy of {model}, {value}, is not clearly better than always guessing {name} ({majority}).":
-        "{model} 모델의 정확도({value})는 항상 {name} 클래스로 답할 때({majority})보다 낫다고 하기 어렵습니다.",
+        "{model} 모델의 정확도({value})는 항상 ‘{name}’ 클래스로 답할 때({majority})보다 낫다고 하기 어렵습니다.",
 
     # Comparisons and the gate
     "better": "더 좋음", "worse": "더 나쁨", "higher": "더 높음", "lower": "더 낮음", "cannot tell": "판단 불가",
@@ -157,7 +162,14 @@ KOREAN = {
     "{candidate} is worse than {baseline} on {metric} by more than {margin}, {places}.":
         "{places}에서 {candidate} 모델의 {metric} 값이 {baseline} 모델보다 {margin} 넘게 나쁩니다.",
     "{candidate} misses {missed}.": "{candidate} 모델이 {missed} 조건을 충족하지 못합니다.",
+    "INCONCLUSIVE: these rows cannot show that {candidate} is at least as good as {baseline} on "
+    "{metric}. To let an equally good model pass, give a margin.":
+        "판단 보류: 이 데이터로는 {metric} 기준으로 {candidate} 모델이 {baseline} 모델 이상인지 알 수 없습니다. "
+        "성능이 같은 모델을 통과시키려면 허용 차이를 지정하세요.",
     "Too small to judge: {slices}.": "행이 적어 판단하지 않은 그룹: {slices}.",
+    "What counts is the rows of each class that the metric needs.": "지표에 필요한 클래스별 행 수가 기준입니다.",
+    "Models are compared by the mean of their folds. Requirements pool the folds.":
+        "모델은 폴드 평균으로 비교하고, 조건은 모든 폴드를 합쳐 확인합니다.",
     "Intervals are at {level}.": "신뢰수준은 {level}입니다.",
     "Intervals are at {level}, and wider for slices to allow for their number. "
     "A slice can fail the gate, but need not pass.":
@@ -191,6 +203,11 @@ KOREAN = {
 
     # Methods
     "Methods": "방법",
+    "Sensitivity": "민감도", "PPV": "양성 예측도",
+    "{slice} (n = {rows:,} in {clusters:,} clusters)": "{slice} (n = {rows:,}, 군집 {clusters:,}개)",
+    "Predictions are out of fold, pooled over {folds:,} folds.":
+        "폴드 {folds:,}개의 교차 검증 예측을 합쳐 계산했습니다.",
+    "No test suits this metric on these rows.": "이 데이터에서 이 지표에 맞는 검정이 없습니다.",
     "Results are for {rows:,} observations.": "관측치 {rows:,}개에 대한 결과입니다.",
     "Results are for {rows:,} observations in {clusters:,} clusters.":
         "군집 {clusters:,}개에 속한 관측치 {rows:,}개에 대한 결과입니다.",
@@ -224,7 +241,7 @@ KOREAN = {
     "Detection error trade-off": "DET 곡선", "Cumulative gain": "누적 이득", "Lift curve": "리프트 곡선",
     "Metrics by threshold": "임계값에 따른 지표", "Scores by class": "클래스별 점수", "Calibration": "확률 보정",
     "Decision curve": "의사결정 곡선", "Paired differences": "모델 간 차이", "Box plot": "상자 그림",
-    "Paired differences (verdicts allow for their number)": "모델 간 차이 (판정은 다중 비교 보정)",
+    "Paired differences (Holm-adjusted verdicts)": "모델 간 차이 (판정은 다중 비교 보정)",
     "Residuals": "잔차", "Predicted against actual": "실제값과 예측값",
     "Chance": "무작위 예측", "At the threshold": "현재 임계값", "{level} band": "{level} 신뢰구간",
     "Prevalence {share}": "양성 비율 {share}", "True class {name}": "실제 클래스 {name}",

@@ -1,6 +1,6 @@
 """The methods behind a table, in a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from cutline.formulas import lookup
 from cutline.text import Text, joined, say
@@ -28,14 +28,17 @@ _NAMES = {
 }
 
 
-def _by_method(pairs: Iterable[tuple[str, str | None]]) -> tuple[Text, bool]:
+def _by_method(
+    pairs: Iterable[tuple[str, str | None]], labels: Mapping[str, Text]
+) -> tuple[Text, bool]:
     """Each method with the metrics that used it, and whether any allowed for clusters."""
     metrics: dict[str, dict[str, None]] = {}
     clustered = False
     for metric, method in pairs:
         if method and method.removesuffix(_CLUSTERED) in _NAMES:
             clustered |= method.endswith(_CLUSTERED)
-            metrics.setdefault(method.removesuffix(_CLUSTERED), {})[label(lookup(metric))] = None
+            name = labels.get(metric) or label(lookup(metric))
+            metrics.setdefault(method.removesuffix(_CLUSTERED), {})[name] = None
     uses = (
         say("{method} ({metrics})", method=_NAMES[method], metrics=joined(names))
         for method, names in metrics.items()
@@ -47,8 +50,10 @@ def _with_clusters(sentence: Text, clustered: bool) -> Text:
     return joined([sentence, say("Variances are cluster-robust.")], " ") if clustered else sentence
 
 
-def of_intervals(pairs: Iterable[tuple[str, str | None]], level: float) -> Text:
-    uses, clustered = _by_method(pairs)
+def of_intervals(
+    pairs: Iterable[tuple[str, str | None]], level: float, labels: Mapping[str, Text] | None = None
+) -> Text:
+    uses, clustered = _by_method(pairs, labels or {})
     return _with_clusters(
         say(
             "In parentheses are {level} confidence intervals, by {uses}.",
@@ -60,7 +65,9 @@ def of_intervals(pairs: Iterable[tuple[str, str | None]], level: float) -> Text:
 
 
 def of_comparisons(pairs: Iterable[tuple[str, str | None]], level: float) -> Text:
-    uses, clustered = _by_method(pairs)
+    uses, clustered = _by_method(pairs, {})
+    if not uses:
+        return say("No test suits this metric on these rows.")
     sentence = say(
         "Models are compared on the same rows by {uses}. Verdicts use Holm-adjusted p-values; the"
         " {level} intervals are not adjusted.",

@@ -1,12 +1,13 @@
 """A table to put in a paper."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import polars as pl
 
-from cutline.engines.study import Study
+from cutline.engines.study import Part, Study
 from cutline.formulas import lookup
-from cutline.formulas.registry import OF_LABELS
+from cutline.formulas.registry import OF_LABELS, canonical
 from cutline.inference.results import Estimate
 from cutline.inputs.tasks import BINARY, MULTILABEL
 from cutline.text import Text, joined, say
@@ -15,6 +16,27 @@ from cutline.views.document import Document, Grid, Line
 from cutline.views.language import translate
 from cutline.views.overview import threshold_rule
 from cutline.views.tables import label
+
+_CLINICAL = {"sensitivity": say("Sensitivity"), "ppv": say("PPV")}
+
+
+def _labels(names: Any) -> dict[str, Text]:
+    """A metric that was asked for by its clinical name keeps that name."""
+    typed = [names] if isinstance(names, str) else names if isinstance(names, Sequence) else []
+    asked = {canonical(name) for name in typed if isinstance(name, str)}
+    return {lookup(name).name: text for name, text in _CLINICAL.items() if name in asked}
+
+
+def _size(study: Study, slice: str | None, rows: int) -> Text:
+    sample, name = study.sample(Part(study.models[0], slice)), slice or say("all")
+    if not sample.clustered or "cluster" in study.settings.implied:
+        return say("{slice} (n = {rows:,})", slice=name, rows=rows)
+    return say(
+        "{slice} (n = {rows:,} in {clusters:,} clusters)",
+        slice=name,
+        rows=rows,
+        clusters=sample.cluster_count(),
+    )
 
 
 def _entry(estimate: Estimate, digits: int) -> str:
@@ -28,17 +50,15 @@ def _entry(estimate: Estimate, digits: int) -> str:
     )
 
 
-def paper_frame(study: Study, found: Sequence[Estimate], digits: int) -> pl.DataFrame:
+def paper_frame(study: Study, found: Sequence[Estimate], names: Any, digits: int) -> pl.DataFrame:
     """A row for each metric, and a column for each model."""
     entries = {(e.slice, e.metric, e.model): _entry(e, digits) for e in found}
     sizes = {(e.slice, e.metric): e.n for e in found}
     columns: dict[str, list[str]] = {}
     if study.slices:
-        columns[say("Slice")] = [
-            say("{slice} (n = {rows:,})", slice=slice or say("all"), rows=n)
-            for (slice, _), n in sizes.items()
-        ]
-    columns[say("Metric")] = [label(lookup(metric)) for _, metric in sizes]
+        columns[say("Slice")] = [_size(study, slice, n) for (slice, _), n in sizes.items()]
+    own = _labels(names)
+    columns[say("Metric")] = [own.get(metric) or label(lookup(metric)) for _, metric in sizes]
     lang = study.settings.lang
     columns = {
         str(translate(name, lang)): [translate(text, lang) for text in texts]
@@ -52,7 +72,7 @@ def paper_frame(study: Study, found: Sequence[Estimate], digits: int) -> pl.Data
     return pl.DataFrame(columns)
 
 
-def paper_methods(study: Study, found: Sequence[Estimate]) -> Text:
+def paper_methods(study: Study, found: Sequence[Estimate], names: Any) -> Text:
     sample = study.whole()
     rows = say("Results are for {rows:,} observations.", rows=sample.distinct_size())
     if sample.clustered and "cluster" not in study.settings.implied:
@@ -62,6 +82,10 @@ def paper_methods(study: Study, found: Sequence[Estimate]) -> Text:
             clusters=sample.cluster_count(),
         )
     sentences = [rows, *study.dataset.notes]
+    if len(folds := study.dataset.folds) > 1:
+        sentences.append(
+            say("Predictions are out of fold, pooled over {folds:,} folds.", folds=len(folds))
+        )
     if study.dataset.weights.sampled and "weight" not in study.settings.implied:
         sentences.append(say("Estimates use sampling weights."))
     if study.task in (BINARY, MULTILABEL) and any(
@@ -69,9 +93,8 @@ def paper_methods(study: Study, found: Sequence[Estimate]) -> Text:
     ):
         sentences.append(threshold_rule(study))
     if any(e.method for e in found):
-        sentences.append(
-            methods.of_intervals(((e.metric, e.method) for e in found), study.settings.level)
-        )
+        used = ((e.metric, e.method) for e in found)
+        sentences.append(methods.of_intervals(used, study.settings.level, _labels(names)))
     return joined(sentences, " ")
 
 

@@ -167,21 +167,16 @@ def report(study: Study, names: Any, title: str | None, rows: bool) -> str:
     drawn = study.parts(study.models[: len(COLORS)], None)
     first = [_metrics(study, found, metric.name)]
     later = _evidence(study, drawn, rows)
-    if len(drawn) > 1 and not any(selection.obstacle(study, metric, part.model) for part in drawn):
+    measured = [part for part in drawn if not selection.obstacle(study, metric, part.model)]
+    if len(measured) == len(drawn) > 1:
         first.append(_comparison(study, drawn, metric.name))
     if study.slices:
         sliced = [  # the chart above the table has its title already
             block._replace(title="") if isinstance(block, Grid) else block
             for block in overview.slice_grids(study, names, 4)
         ]
-        later.append(
-            Section(
-                say("Does it hold in every slice?"),
-                "",
-                [value_charts.slices_chart(study, drawn, metric.name)],
-                sliced,
-            )
-        )
+        charts = [value_charts.slices_chart(study, measured, metric.name)] if measured else []
+        later.append(Section(say("Does it hold in every slice?"), "", charts, sliced))
     if rows and study.task != MULTILABEL:
         later.append(
             Section(

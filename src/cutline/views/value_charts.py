@@ -91,7 +91,7 @@ def compare_chart(study: Study, parts: Sequence[Part], name: Any) -> Chart:
     return Chart(
         _first_of(say("Paired differences"), len(found), len(every))
         if len(found) == 1 or len(found) < len(every)
-        else say("Paired differences (verdicts allow for their number)"),
+        else say("Paired differences (Holm-adjusted verdicts)"),
         x_axis,
         rows_named(names),
         series,

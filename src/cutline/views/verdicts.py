@@ -7,7 +7,7 @@ from itertools import groupby
 
 import polars as pl
 
-from cutline.formulas import lookup, notes
+from cutline.formulas import Reads, lookup, notes
 from cutline.inference.comparison import CANNOT_TELL, Difference
 from cutline.inference.gate import FAIL, INCONCLUSIVE, PASS, TOO_SMALL, Check, Ruling
 from cutline.text import joined, say, some
@@ -135,6 +135,13 @@ def _gate_headline(ruling: Ruling) -> Line:
             ),
             "caution",
         )
+    if ruling.verdict == INCONCLUSIVE and not ruling.margin:
+        text = say(
+            "INCONCLUSIVE: these rows cannot show that {candidate} is at least as good as {baseline}"
+            " on {metric}. To let an equally good model pass, give a margin.",
+            **facts,
+        )
+        return Line(text, "caution")
     if ruling.verdict == INCONCLUSIVE:
         text = say(
             "INCONCLUSIVE: these rows cannot show whether {candidate} is within {margin} of"
@@ -219,9 +226,13 @@ def gate_document(ruling: Ruling, digits: int = 4) -> Document:
     )
     document += (Line(reason, "caution") for reason in dict.fromkeys(reasons) if reason)
     if small:
-        document.append(
-            Line(say("Too small to judge: {slices}.", slices=some(small, MOST_ROWS)), "caution")
-        )
+        sentences = [say("Too small to judge: {slices}.", slices=some(small, MOST_ROWS))]
+        if lookup(ruling.metric).reads in (Reads.COUNTS, Reads.RANKING):
+            sentences.append(say("What counts is the rows of each class that the metric needs."))
+        document.append(Line(joined(sentences, " "), "caution"))
+    if any(check.method == "resampled_t" for check in shown):
+        text = say("Models are compared by the mean of their folds. Requirements pool the folds.")
+        document.append(Line(text, "quiet"))
     about = say("Intervals are at {level}.", level=numbers.percent(ruling.level))
     if any(check.slice is not None for check in judged):
         about = say(
