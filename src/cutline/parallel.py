@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BLOCK = 1 << 17
+_FEW_BLOCKS = 2  # on no more than these, threads lose more in waiting for the GIL than they gain
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 # glibc returns freed blocks to the system, and faults them in again, until it has seen a larger
@@ -39,12 +40,17 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
+def threads() -> int:
+    """How many can be used from here: work that is already in a thread stays on it."""
+    return 1 if getattr(_busy, "now", False) else THREADS
+
+
 def each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`work` on every item, in threads. Calls from inside `work` stay on their own thread."""
+    """`work` on every item, in threads."""
     if len(items) == 1:
         return [work(items[0])]
-    helpers = min(THREADS, len(items)) - 1
-    if helpers < 1 or getattr(_busy, "now", False):
+    helpers = min(threads(), len(items)) - 1
+    if helpers < 1:
         return [work(item) for item in items]
 
     results: dict[int, Result] = {}
@@ -82,4 +88,5 @@ def blocks(rows: int, width: float = 1) -> list[slice]:
 def each_block(work: Callable[[slice], Result], rows: int, width: float = 1) -> list[Result]:
     if rows * width <= BLOCK:
         return [work(slice(0, rows))]
-    return each(work, blocks(rows, width))
+    spans = blocks(rows, width)
+    return each(work, spans) if len(spans) > _FEW_BLOCKS else list(map(work, spans))

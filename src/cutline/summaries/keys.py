@@ -48,18 +48,22 @@ def _reverse(keys: Array) -> None:
     each_block(swap, len(keys) // 2, 2)
 
 
+def _halves(keys: Array) -> tuple[Array, Array]:
+    return keys[: len(keys) // 2], keys[len(keys) // 2 :]
+
+
 def sort_in_threads(keys: Array) -> None:
     """Sort in place: split around medians until each thread has a range to itself."""
     if len(keys) > _WORTH_A_LOOK:  # NumPy's sort gains nothing from rows that come sorted
         backward = keys[0] > keys[-1]
         if _follow(keys, np.greater_equal if backward else np.less_equal):
             return _reverse(keys) if backward else None
-    if len(keys) <= 2 * parallel.BLOCK:
+    if keys.nbytes <= (least := 4 * parallel.BLOCK):
         return keys.sort()
     pieces = [keys]
-    while len(pieces) < parallel.THREADS and len(pieces[0]) > 2 * parallel.BLOCK:
+    while len(pieces) < parallel.threads() and pieces[0].nbytes > least:
         each(lambda piece: piece.partition(len(piece) // 2), pieces)
-        pieces = [half for piece in pieces for half in np.split(piece, [len(piece) // 2])]
+        pieces = [half for piece in pieces for half in _halves(piece)]
     each(np.ndarray.sort, pieces)
     return None
 

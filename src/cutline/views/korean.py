@@ -166,6 +166,7 @@ KOREAN = {
     "{metric}. To let an equally good model pass, give a margin.":
         "판단 보류: 이 데이터로는 {metric} 기준으로 {candidate} 모델이 {baseline} 모델 이상인지 알 수 없습니다. "
         "성능이 같은 모델을 통과시키려면 허용 차이를 지정하세요.",
+    "INCONCLUSIVE: no test suits {metric} on these rows.": "판단 보류: 이 데이터에서 {metric}에 맞는 검정이 없습니다.",
     "Too small to judge: {slices}.": "행이 적어 판단하지 않은 그룹: {slices}.",
     "What counts is the rows of each class that the metric needs.": "지표에 필요한 클래스별 행 수가 기준입니다.",
     "Models are compared by the mean of their folds. Requirements pool the folds.":

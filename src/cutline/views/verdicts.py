@@ -135,6 +135,8 @@ def _gate_headline(ruling: Ruling) -> Line:
             ),
             "caution",
         )
+    if ruling.verdict == INCONCLUSIVE and margins[0].method == "none":
+        return Line(say("INCONCLUSIVE: no test suits {metric} on these rows.", **facts), "caution")
     if ruling.verdict == INCONCLUSIVE and not ruling.margin:
         text = say(
             "INCONCLUSIVE: these rows cannot show that {candidate} is at least as good as {baseline}"
