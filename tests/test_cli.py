@@ -212,3 +212,9 @@ def test_a_join_keeps_apart_columns_of_one_name(cli, tmp_path):
     joining = ("--truth-file", tmp_path / "key.csv", "--on=id", "--truth=label", "--pred=label")
     printed = cli("evaluate", tmp_path / "sent.csv", *joining, "--metric=accuracy", "--format=json")
     assert json.loads(printed[1])[0]["value"] == 0.75
+
+
+def test_a_formula_in_a_header_stays_text(cli, tmp_path):
+    (path := tmp_path / "a.csv").write_text("y,=1+1\n0,0.2\n1,0.7\n")
+    printed = cli("paper", path, "--truth", "y", "--pred", "=1+1", "--format", "csv")[1]
+    assert printed.startswith("Metric,'=1+1\n")

@@ -246,3 +246,31 @@ def test_a_weak_slice_is_named_on_screen_beside_a_model_of_labels(tmp_path):
     ev = cutline.evaluate(truth, {"scored": scores, "labelled": scores > 1}, by=by)
     assert "scored is weaker in west" in str(ev)
     assert "labelled is weaker in west" in ev.report(tmp_path / "a.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("order", [["clean", "stray"], ["stray", "clean"]])
+def test_one_stray_prediction_settles_no_macro_average(order):
+    truth = np.repeat([0, 1], 50)
+    models = {"clean": truth.copy(), "stray": truth.copy()}
+    models["clean"][:5], models["stray"][5:10] = 1, [1, 1, 1, 1, 2]
+    ev = cutline.evaluate(truth, {name: models[name] for name in order}, task="multiclass")
+    assert ev.compare("f1_macro")["verdict"].to_list() == ["cannot tell"]
+
+
+def test_with_folds_a_slice_of_one_class_can_fail_the_gate():
+    rng = np.random.default_rng(0)
+    trusted = np.arange(1_000) < 200
+    truth = (rng.random(1_000) < 0.5) & ~trusted
+    old = truth ^ (rng.random(1_000) < 0.1)
+    models = {"old": old, "new": old ^ (trusted & (rng.random(1_000) < 0.5))}
+    ev = cutline.evaluate(truth, models, by=trusted, fold=np.arange(1_000) % 5)
+    assert ev.gate("old", "new", "accuracy", margin=0.1).verdict == "fail"
+
+
+def test_a_regression_slice_is_weak_by_its_rows_and_not_by_an_outlier():
+    rng = np.random.default_rng(0)
+    truth, by = rng.normal(size=2_000), np.arange(2_000) % 20
+    errors = rng.normal(size=2_000) * np.where(by == 3, 2.5, 1)
+    errors[7] = 30
+    (caution,) = (own for own in cutline.evaluate(truth, truth + errors / 4, by=by).cautions())
+    assert "weaker in 3:" in caution

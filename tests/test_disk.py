@@ -179,6 +179,6 @@ def test_stray_labels_are_counted_over_every_row(tmp_path, column, strays, refus
 def test_costs_are_not_read_from_a_file_that_has_changed(path, memory):
     pl.read_csv(path).with_columns(amount=3).write_csv(path)
     ev = cutline.evaluate("y", "p", data=path, memory=memory)
-    pl.read_csv(path).with_columns(amount=30).write_csv(path)
+    pl.read_csv(path).with_columns(p=pl.col("p") / 2, amount=30).write_csv(path)
     with pytest.raises(InputError, match="has changed"):
         ev.choose_threshold(cost={"fp": 3, "fn": "amount"})

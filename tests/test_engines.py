@@ -310,3 +310,19 @@ def test_spark_takes_vectors_and_never_runs_on_one_partition(spark):
     jobs = map(tracker.getJobInfo, tracker.getJobIdsForGroup("watched"))
     assert min(tracker.getStageInfo(own).numTasks for job in jobs for own in job.stageIds) > 1
     assert len(context._jsc.sc().statusTracker().getExecutorInfos()) == 3  # with the driver
+
+
+def test_spark_drops_null_vectors_and_tells_letter_cases_apart(spark):
+    import pandas as pd
+    from pyspark.ml.linalg import Vectors
+
+    chances = [None, None, None, 0.25, None, 0.75, 0.5, 0.375]
+    data = [
+        (at % 2, None if p is None else Vectors.dense(1 - p, p), 0.5)
+        for at, p in enumerate(chances)
+    ]
+    frame = spark.createDataFrame(spark.sparkContext.parallelize(data[::-1], 4), ["y", "p", "P"])
+    expected = cutline.evaluate([1, 1, 0, 1], [0.25, 0.75, 0.5, 0.375]).metric("brier").value
+    for source in (frame, pd.DataFrame(data, columns=frame.columns).dropna()):
+        ev = cutline.evaluate("y", "p", data=source, drop_missing=True)
+        assert ev.metric("brier").value == pytest.approx(expected)

@@ -12,6 +12,7 @@ import openpyxl
 import polars as pl
 import pytest
 
+from cutline import evaluate
 from cutline.errors import InputError
 from cutline.inputs.files import FileOptions, column_names, in_truth_file, input_paths, read_table
 from cutline.inputs.table import Role
@@ -105,7 +106,8 @@ def test_public_data_reads_as_published():
         (["1", "1.0", "0", ""], [1, 1, 0, None]),
         (["007", "7", "1.0"], ["007", "7", "1.0"]),
         (["1", "2", "3", "other"], ["1", "2", "3", "other"]),
-        (["1", "2", "NA", ""], ["1", "2", "NA", None]),
+        (["1", "2", "NA", ""], [1, 2, None, None]),
+        (["1", "other", "NA", ""], ["1", "other", "NA", None]),
         (["None", "NA", "nan"], ["None", "NA", "nan"]),
         ([*range(30), "NA"], [*range(30), None]),
         ([2**53 + 1, 1], [2**53 + 1, 1]),
@@ -392,3 +394,34 @@ def test_a_plain_file_needs_no_optional_library_and_leaves_nothing_behind():
     )
     subprocess.run([sys.executable, "-c", program], input=CLEAN.encode(), check=True)
     assert not list(Path("scratch").iterdir())
+
+
+AMOUNTS = [f"r{row},{100 + 7 * row},{103 + 6 * row}" for row in range(30)]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "message"),
+    [
+        ("a.csv", ["id,y,p", "Total,6045,5700", *AMOUNTS], "line 2 .* holds the totals"),
+        (
+            "a.csv",
+            ["id,y,p", *AMOUNTS, "Total,6045,5700", "SD,61,52"],
+            "line 32 .* holds the totals",
+        ),
+        ("a.csv", ["y,p", *["0,1", "1,1", "NA,0"] * 9], "9 missing .* line 4"),
+        ("a.csv", ["y,p", *["cat,dog", "dog,dog", "#N/A,cat"] * 9], "9 missing .* line 4"),
+        ("a.csv", ["y,p", *["0,1", "1,1", "#DIV/0!,0"] * 9], "9 missing .* line 4"),
+        (
+            "a.csv",
+            ["y;p", "1.759;1.746", "957;1.005", "1.750;998"],
+            "'1.750' at line 4 .* two ways",
+        ),
+        ("a.csv", ["y,p", *(f"${row},${row + 2}" for row in range(30))], "line 2 .* not a number"),
+        ("a.jsonl", ['{"y": "a", "p": "a"}', '{"y": NaN, "p": "b"}'], "missing .* line 2"),
+        ("a.jsonl", ['{"y": ["a", "b"], "p": ["a"]}'], "line 1 .* several values"),
+    ],
+)
+def test_what_would_pass_for_data_is_refused(tmp_path, name, lines, message):
+    (path := tmp_path / name).write_text("\n".join(lines))
+    with pytest.raises(InputError, match=message):
+        evaluate("y", "p", data=path)

@@ -166,7 +166,7 @@ def test_a_place_holds_no_columns(tmp_path):
     ("column", "message"),
     [
         (["1.234"] * 20 + ["1.234,5"], "'1.234' at line 2 .* two ways.*--decimal"),
-        (["1", "NA"] * 10 + ["0.5"], "line 2 .* read as a label.*--memory"),
+        (["01", "NA"] * 10 + ["0.5"], "line 2 .* read as a label.*--memory"),
         (["0.5"] * 20 + ["cat"] * 21, "'cat' at line 22 .* not a number"),
         (["1", "oops"] * 10 + ["0.5"] * 20, "'oops' at line 3 .* not a number"),
         ([*range(39), sum(range(39))], "line 41 of a.csv, holds the totals"),

@@ -251,3 +251,28 @@ def test_many_whole_labels_at_any_offset(dtype, low):
     labels = [low + 3 * (row % 300) for row in range(1000)]
     codes, classes = encode_numbers(np.array(labels, dtype))
     assert [classes[code] for code in codes] == labels
+
+
+def test_slices_that_are_nearly_one_are_pointed_out():
+    ev = evaluate(TRUTH, SCORES, by=["west", "WEST", "west.", "a", "A", "east", "west"])
+    assert ev.notes == ["These are counted as different slices: WEST / west / west.."]
+
+
+@pytest.mark.parametrize("start", [0, 998])
+def test_stray_predictions_are_refused_wherever_they_stand(start):
+    pred = np.arange(1_000) % 2
+    pred[start : start + 2] = 8, 9
+    with pytest.raises(InputError, match="other than the labels"):
+        evaluate(np.arange(1_000) % 2, pred)
+
+
+def test_strays_are_counted_as_the_rows_that_they_stand_for():
+    truth, pred = [0, 1] * 5 + [6], [0, 1] * 5 + [1]
+    assert evaluate(truth, pred, count=[1] * 10 + [5]).task == "multiclass"
+    with pytest.raises(InputError, match="other than 0 and 1"):
+        evaluate([*truth, 6, 6], [*pred, 1, 1], count=[1_000] * 10 + [1] * 3)
+
+
+def test_numbered_slices_are_in_their_numbers_order():
+    by = ["site 10", "site 2", "site 1"] * 2 + ["a"]
+    assert evaluate(TRUTH, SCORES, by=by).slices == ["a", "site 1", "site 2", "site 10"]

@@ -438,3 +438,15 @@ def test_class_probabilities_in_one_column_of_lists(dtype):
     assert found == approx(sk.log_loss([0, 1, 2, 2], chances))
     with pytest.raises(InputError, match="missing"):
         evaluate([0, 1, 2, 2], pl.Series([*chances[:3], [0.5, None, 0.5]], dtype=dtype))
+    gapped = evaluate([1, 0, 1, 2, 2], pl.Series([None, *chances], dtype=dtype), drop_missing=True)
+    assert gapped.metric("log_loss").value == found
+
+
+def test_a_macro_interval_allows_for_the_bias_of_tiny_classes():
+    rng, covered = np.random.default_rng(0), 0
+    for _ in range(30):
+        truth = rng.integers(0, 200, 800)
+        pred = np.where(rng.random(800) < 0.7, truth, (truth + rng.integers(1, 200, 800)) % 200)
+        found = evaluate(truth, pred, task="multiclass").metric("f1_macro")
+        covered += found.lower <= 0.7 <= found.upper
+    assert covered >= 28

@@ -11,6 +11,7 @@ STUDIES = [
     coverage.multiclass_coverage,
     coverage.multilabel_coverage,
     coverage.regression_coverage,
+    coverage.hard_coverage,
     decisions.compare,
     decisions.gate,
     decisions.promises,

@@ -88,15 +88,13 @@ def _covered(case):
     return np.nanmean(hits, axis=0)
 
 
+def _percent(share):
+    return f"{100 * share:.1f}" if share >= 0.92 else f"**{100 * share:.1f}**"
+
+
 def coverage_table(run_all, runs, worlds, names):
     found = np.transpose(run_all(_covered, [(world, names, runs) for world in worlds]))
-    rows = [
-        [
-            name,
-            *(f"{100 * share:.1f}" if share >= 0.92 else f"**{100 * share:.1f}**" for share in row),
-        ]
-        for name, row in zip(names, found, strict=True)
-    ]
+    rows = [[name, *map(_percent, row)] for name, row in zip(names, found, strict=True)]
     return ["Metric", *(world.name for world in worlds)], rows
 
 
@@ -127,3 +125,27 @@ def regression_coverage(run_all, runs):
     names = """mae mse rmse r2 explained_variance bias median_error mape smape rmsle pinball_0.9
     poisson_deviance gamma_deviance d2_pinball_0.5 d2_tweedie_1 concordance"""
     return coverage_table(run_all, runs, designs_of(Values), names.split())
+
+
+RARER = tuple(0.3 / rank for rank in range(1, 31))
+HARD = [
+    (
+        Classes("100 equal classes, 500 rows", 500, apart=3, shares=(0.01,) * 100),
+        "f1_macro precision_macro mcc",
+    ),
+    (
+        Labels("30 ever rarer labels, 500 rows", 500, apart=2.5, shares=RARER),
+        "f1_macro roc_auc_macro average_precision_macro",
+    ),
+    (Values("Very heavy tails, 300 rows", 300, skewed=True, tails=2.5), "mae rmse r2"),
+]
+
+
+def hard_coverage(run_all, runs):
+    """Coverage where classes are tiny or tails very heavy, in %"""
+    cases = [(world, names.split(), runs // 2) for world, names in HARD]
+    return ["Design", "Metric", "Covered"], [
+        [world.name, name, _percent(share)]
+        for (world, names, _), shares in zip(cases, run_all(_covered, cases), strict=True)
+        for name, share in zip(names, shares, strict=True)
+    ]

@@ -89,7 +89,7 @@ class Classes(Binary):
         }
 
     def population(self):
-        return replace(self, rows=2_000_000, cluster_size=1, sampling="").draw(
+        return replace(self, rows=8_000_000 // len(self.shares), cluster_size=1, sampling="").draw(
             np.random.default_rng(0)
         )
 
@@ -111,13 +111,14 @@ class Values(Classes):
     """Positive values, predicted with an error that is normal or, if `skewed`, in proportion."""
 
     skewed: bool = False
+    tails: float = 1  # how many times wider the logarithms of skewed values spread
 
     def draw(self, rng, losses=(0.0,)):
         _, (signal, other), options = self.rows_and_noise(rng, 2)
         error = (other - signal / 2) / np.sqrt(0.75)
-        pred = np.exp(2 + 0.4 * signal) if self.skewed else 20 + 2 * signal
+        pred = np.exp(2 + 0.4 * self.tails * signal) if self.skewed else 20 + 2 * signal
         return {
-            "truth": pred * np.exp(0.2 * error) if self.skewed else pred + error,
+            "truth": pred * np.exp(0.2 * self.tails * error) if self.skewed else pred + error,
             "pred": pred,
             **options,
         }

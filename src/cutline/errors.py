@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 
@@ -34,6 +34,11 @@ def quote(value: object) -> str:
     """A user's value for a message: short, and with control codes spelled out."""
     text = repr(value.item() if hasattr(value, "item") and not hasattr(value, "__len__") else value)
     return text if len(text) <= 60 else f"{text[:45]}…{text[-10:]}"
+
+
+def one_of(names: Sequence[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} or {last}" if first else last
 
 
 def listing(values: Iterable[object], most: int = 12) -> str:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
+from io import BytesIO
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from cutline.cli.options import Output
@@ -14,8 +15,12 @@ if TYPE_CHECKING:
     import polars as pl
 
 
+def _visible_lines(text: str) -> str:
+    return "\n".join(map(visible, text.split("\n")))
+
+
 def tell(message: str) -> None:
-    print("\n".join(map(visible, message.split("\n"))), file=sys.stderr)
+    print(_visible_lines(message), file=sys.stderr)
 
 
 def working(activity: str) -> AbstractContextManager[Any]:
@@ -43,8 +48,12 @@ def emit(
         from cutline.views import machine
 
         write = machine.write_csv if output.format == "csv" else machine.write_json
-        with _standard_output() as out:
-            write(found, out)
+        if sys.stdout.isatty():  # where a name could hold an escape sequence
+            write(found, written := BytesIO())
+            _print(_visible_lines(written.getvalue().decode()))
+        else:
+            with _standard_output() as out:
+                write(found, out)
     elif output.format == "markdown":
         from cutline.views.markdown import markdown
 

@@ -82,7 +82,9 @@ def _survey(asked: Request, starts: Sequence[int], numbered: tuple[int, Raw]) ->
     sampled = np.arange(0, length, stride)
     sampled += np.random.default_rng(index).integers(stride, size=len(sampled))  # files may cycle
     telling = at(batches.telling_rows(columns, asked.slicers))
-    return _Survey(telling, at(sampled[sampled < length]), batches.label_sizes(columns), dropped)
+    counts = columns["count"].values.astype(np.float64) if "count" in columns else None
+    sizes = batches.label_sizes(columns, counts)
+    return _Survey(telling, at(sampled[sampled < length]), sizes, dropped)
 
 
 def _without_numbers(columns: Columns) -> Columns:
@@ -159,6 +161,11 @@ def _convert(asked: Request, telling: Columns, form: Any, raw: Raw) -> _Batch:
     if batch.slices is not None:
         batch = each_array(itemgetter(batch.slices.argsort(kind="stable")), batch)
     return batch
+
+
+def _checksums(batch: _Batch) -> Floats:
+    scores = (np.arctan(own, dtype=np.float64).sum() for own in batch.predictions.values())
+    return np.array([len(batch.truth), np.count_nonzero(batch.truth), *scores])
 
 
 def _groups(lengths: Integers, most: int) -> list[list[int]]:
@@ -243,6 +250,13 @@ class BatchedStudy(Study):
         if not all(isinstance(name, str) for name in costs.values()):
             raise self._store.unavailable("A cost that is not a number or a column's name")
         if (key := tuple(costs.items())) not in self._with_costs:
-            self._with_costs[key] = BatchedStudy(self._asked, self.settings, self._read, costs)
+            again = BatchedStudy(self._asked, self.settings, self._read, costs)
+            now, before = (own._store.total(_checksums) for own in (again, self))
+            if not np.allclose(now, before, rtol=1e-11, atol=1e-6):
+                raise InputError(
+                    "The data has changed since it was evaluated, and a cost column means reading it"
+                    " again. Evaluate it anew; on Spark, cache the frame first."
+                )
+            self._with_costs[key] = again
         again = self._with_costs[key]
         return again.sample(part), {cell: again._sample(part, cell) for cell in costs}

@@ -12,7 +12,6 @@ from cutline.inputs.dataset import build
 from cutline.inputs.request import Request
 from cutline.inputs.settings import Settings, check_memory
 from cutline.inputs.sources import (
-    change_guard,
     check_names,
     check_reading,
     files_of,
@@ -92,11 +91,10 @@ def _on_disk(
             f"memory= (--memory) is too small for about {rows:,} rows. Pass at least"
             f" {math.ceil(least / 1e6):,}MB."
         )
-    last, check_unchanged = Table({}), change_guard(path, reading)
+    last = Table({})
 
     def batches(costs: Mapping[str, str]) -> Iterator[Any]:
         nonlocal last
-        check_unchanged()
         wanted = named_roles(asked.columns | {("cost", cell): name for cell, name in costs.items()})
         with progress("Reading", rows) as advance:
             for table in files.read_batches(path, wanted, files.FileOptions(**reading), chunk):

@@ -117,15 +117,16 @@ def _selected(frame: Any, names: Sequence[str]) -> Any:
     """The named columns, with Spark ML's vectors as arrays."""
     from pyspark.sql import functions
 
-    columns = []
+    # By position, since Spark reads dots in a name as fields, and p as P.
+    columns, numbered = [], frame.toDF(*(f"_{place}" for place in range(len(frame.columns))))
     for place, name in enumerate(names):
-        column = frame[f"`{name.replace('`', '``')}`"]
+        column = numbered[frame.columns.index(name)]
         if frame.schema[name].dataType.simpleString() == "vector":
             from pyspark.ml.functions import vector_to_array
 
             column = functions.when(column.isNotNull(), vector_to_array(column))
         columns.append(column.alias(f"column{place}"))
-    return frame.select(columns)
+    return numbered.select(columns)
 
 
 def _tables(batches: Iterable[Any], cells: int) -> Iterator[Any]:

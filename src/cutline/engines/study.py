@@ -11,7 +11,7 @@ from cutline.engines.binary import BinarySample
 from cutline.engines.classes import ClassSample
 from cutline.engines.sample import Sample, members_of
 from cutline.engines.slices import Sliced
-from cutline.errors import InputError, listing
+from cutline.errors import InputError, listing, one_of
 from cutline.formulas import Metric
 from cutline.inputs.dataset import Dataset
 from cutline.inputs.rows import Weights, row_costs
@@ -90,7 +90,7 @@ class Study:
                 self.task == MULTICLASS and BINARY in tasks
             )
             raise InputError(
-                f"{what} is for {' and '.join(tasks)} tasks, and this one is {self.task}.{fix}"
+                f"{what} is for {one_of(tasks)} tasks, and this one is {self.task}.{fix}"
             )
 
     def require_rows(self, what: str) -> None:

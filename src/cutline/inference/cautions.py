@@ -110,6 +110,11 @@ def _weak_slices(study: Study, model: str) -> Iterator[Finding]:
         strict,
     )
     higher = metric.direction == "higher"
+    if study.task == REGRESSION:  # one outlier can carry a slice, so only the longer reach is safe
+        found = [
+            own._replace(lower=2 * value - own.upper)
+            for value, own in zip(values, found, strict=True)
+        ]
     weak = [
         (value, name)
         for name, value, own in zip(names, values, found, strict=True)

@@ -15,6 +15,7 @@ from cutline.summaries.classes import ClassCounts
 from cutline.summaries.counts import Counts
 
 _CLASSES_AT_ONCE = 16
+_WILSON_ROWS = 4
 
 
 class _Watched(ClassCounts):
@@ -31,8 +32,9 @@ class _Watched(ClassCounts):
 class ClassResponse:
     """How a metric moves when each class's counts do, for all classes at once."""
 
-    def __init__(self, metric: Metric, counts: ClassCounts) -> None:
-        self._formula, self._counts = metric.formula, np.array(counts)
+    def __init__(self, metric: Metric, sample: ClassSample) -> None:
+        self._formula, self._counts = metric.formula, np.array(sample.counts())
+        self._sample = sample
         self._parts = self._run(self._counts)[1]
         sums = self._parts.sum(axis=1)
         steps = np.diag(1e-6 * np.abs(self._parts).sum(axis=1))
@@ -59,18 +61,35 @@ class ClassResponse:
         ]
         return Counts(*np.nan_to_num(by_cell))
 
-    def unseen(self, weight: float) -> Floats:
-        """The changes from one more miss, and one more false alarm, in each class (or one fewer)."""
-        tp, _, fn, tn = self._counts
+    def _typical_weight(self) -> Values:
+        return self._sample.squared().mass() / self._sample.mass()
+
+    def unseen(self) -> tuple[Floats, Floats]:
+        """The changes from one more miss, and one more false alarm, in each class (or one fewer).
+
+        With each comes how far it could recur, which in a class of a row or two it cannot.
+        """
+        (tp, fp, fn, tn), weight = self._counts, self._typical_weight()
         missed = np.where(tp > 0, np.minimum(weight, tp), -np.minimum(weight, fn))
-        alarms = np.minimum(weight, tn) * (tp + fn > 0)
-        moves = np.array([[-1, 0, 1, 0], [0, 1, 0, -1]])[:, :, None]
-        return np.concatenate([self.change(moves[0] * missed), self.change(moves[1] * alarms)])
+        # A class with no true rows is in an average or out of it by the luck of a false alarm.
+        absent = tp + fn == 0
+        missed_moves, alarm_moves = np.array([[-1, 0, 1, 0], [0, 1, 0, -1]])[:, :, None]
+        alarms = self.change(alarm_moves * np.where(absent, -fp, np.minimum(weight, tn)))
+        changes = np.concatenate(
+            [np.where(absent, alarms, self.change(missed_moves * missed)), alarms]
+        )
+        return changes, np.tile((tp + fn) / (tp + fn + _WILSON_ROWS * weight), 2)
+
+    def bias(self) -> float:
+        """The jackknife's estimate. Small classes each bring some, which averaging does not dilute."""
+        steps = np.minimum(self._typical_weight(), self._counts)
+        changes = [self.change(-only * steps) for only in np.eye(4)[:, :, None]]
+        return float(np.nansum(self._counts / steps * changes))
 
 
 def of_counts(metric: Metric, sample: ClassSample) -> Callable[[Any], Floats]:
     counts = sample.counts()
-    tp, fp, fn, tn = slopes = ClassResponse(metric, counts).slopes()
+    tp, fp, fn, tn = slopes = ClassResponse(metric, sample).slopes()
     # Every row is a true negative of every class, but for those that it is in or is predicted in.
     common = tn.sum() - np.sum(np.array(slopes) * counts) / sample.mass()
     if_true, if_predicted, if_both = fn - tn, fp - tn, tp - fn - fp + tn

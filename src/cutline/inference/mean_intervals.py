@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from cutline.arrays import Values
 from cutline.engines.binary import BinarySample
 from cutline.engines.sample import Sample
 from cutline.formulas import Metric, Reads
@@ -51,14 +50,12 @@ def bias_aware_interval(
     return Interval(value - noise - reach, value + reach, "bias_aware")
 
 
-def unseen_class_errors(metric: Metric, sample: Any) -> Values:
-    return ClassResponse(metric, sample.counts()).unseen(sample.squared().mass() / sample.mass())
-
-
 def influence_interval(metric: Metric, sample: Any, value: float, settings: Settings) -> Interval:
-    own, wider = influence(metric, sample), 1.0
+    own, wider, bias = influence(metric, sample), 1.0, 0.0
     if metric.reads is Reads.CLASS_COUNTS:
-        found = among_rows(own).with_unseen(unseen_class_errors(metric, sample))
+        response = ClassResponse(metric, sample)
+        found = among_rows(own).with_unseen(*response.unseen())
+        bias = response.bias() if metric.base else 0.0
         wider = inflation(metric, sample, settings.level)
     else:
         found = spread(own)
@@ -74,7 +71,8 @@ def influence_interval(metric: Metric, sample: Any, value: float, settings: Sett
         lower, upper = (value + unseen * (bound - value) for bound in metric.range)
         return Interval(lower, upper, "influence")
     below, above = found.reaches(t, skewed=metric.name != "bias")
-    return Interval(value + below * own.scale, value + above * own.scale, "influence")
+    lower, upper = value + below * own.scale, value + above * own.scale
+    return Interval(lower - max(bias, 0), upper - min(bias, 0), "influence")
 
 
 def order_statistic_interval(

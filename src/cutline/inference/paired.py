@@ -11,10 +11,10 @@ from cutline.engines.binary import BinarySample
 from cutline.engines.sample import Sample
 from cutline.formulas import Metric, Reads
 from cutline.inference import resampling
+from cutline.inference.class_influence import ClassResponse
 from cutline.inference.distributions import critical, two_sided_p
 from cutline.inference.influence import Influence, count_slopes, influence
 from cutline.inference.intervals import intervals, methods_for
-from cutline.inference.mean_intervals import unseen_class_errors
 from cutline.inference.proportions import typical_weights
 from cutline.inference.spread import among_rows, delong_variance, spread
 from cutline.inputs.settings import Settings
@@ -92,8 +92,14 @@ class Pairing:
     """Several models on one set of rows. Each model's influence is found once."""
 
     def __init__(
-        self, metric: Metric, samples: Sequence[Any], settings: Settings, bootstrap: bool = False
+        self,
+        metric: Metric,
+        samples: Sequence[Any],
+        settings: Settings,
+        bootstrap: bool,
+        one_class_folds: bool,
     ) -> None:
+        self._one_class_folds = one_class_folds
         self._by_fold = None if bootstrap else fold_means(metric, samples)
         self._given, self._settings = samples, settings
         self._metric, self._samples = (
@@ -112,7 +118,7 @@ class Pairing:
         units = sample.cluster_count() if sample.clustered else sample.size()
         # A sample's maximum says too little of the population's for any test.
         untestable = self._metric.interval == "lower_bound" or (
-            self._metric.reads is not Reads.VALUES and self._given[0].has_one_class_folds()
+            self._metric.reads is not Reads.VALUES and self._one_class_folds
         )
         if not math.isfinite(difference) or units < 2 or untestable:
             return Paired(difference, math.nan, math.inf, "none")
@@ -166,7 +172,8 @@ class Pairing:
             )
         found = spread(*pair)
         if metric.reads is Reads.CLASS_COUNTS:
-            found = found.with_unseen(unseen_class_errors(metric, sample))
+            for own in (sample, self._samples[second]):
+                found = found.with_unseen(*ClassResponse(metric, own).unseen())
         if metric.reads is not Reads.COUNTS:
             # Under weights, a few heavy negatives near the top can carry a ranking's whole variance.
             few = metric.reads is Reads.RANKING and sample.weights.sampled

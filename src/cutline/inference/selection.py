@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cutline.engines.study import Study
-from cutline.errors import InputError
+from cutline.errors import InputError, one_of
 from cutline.formulas import Metric, Reads, lookup
 from cutline.formulas.registry import OF_LABELS, OF_RANKS, OF_SCORES
 from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
@@ -41,7 +41,7 @@ def _wrong_task(metric: Metric, task: str) -> str:
             f" {name}_weighted, or use per_class()."
         )
     fix = "If that is wrong, pass task= (--task)."
-    return f"{metric.name} is for {' and '.join(metric.tasks)} tasks, and this one is {task}. {fix}"
+    return f"{metric.name} is for {one_of(metric.tasks)} tasks, and this one is {task}. {fix}"
 
 
 def obstacle(study: Study, metric: Metric, model: str, per_class: bool = False) -> str | None:

@@ -47,11 +47,11 @@ class Spread(NamedTuple):
         reach = math.sqrt(t * t * self.variance + shift * shift)
         return shift - reach, shift + reach
 
-    def with_unseen(self, pulls: Floats) -> "Spread":
+    def with_unseen(self, pulls: Floats, recurring: Floats) -> "Spread":
         """With half a row at each of these influences, standing for rows that could have been drawn."""
         return self._replace(
             squares=self.squares + np.sum(pulls**2) / 2,
-            cubes=self.cubes + np.sum(pulls**3) / 2,
+            cubes=self.cubes + np.sum(recurring * pulls**3) / 2,
             fourths=0.0,
         )
 

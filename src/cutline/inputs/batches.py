@@ -84,24 +84,33 @@ def _as_levels(column: Column, missing: Flags) -> tuple[Integers, list[Any]]:
     return codes, list(map(str, numbers))
 
 
+def _numbers_end_to_end(pieces: Sequence[Column], missing: Sequence[Flags]) -> Array:
+    """A piece whose every value is missing has no say in the type or the width."""
+    arrays = [None if gap.all() else own.values for own, gap in zip(pieces, missing, strict=True)]
+    held = [own for own in arrays if own is not None] or [pieces[0].values]
+    blank = np.zeros((1, *held[0].shape[1:]), bool)
+    return np.concatenate(
+        [
+            blank.repeat(len(piece), axis=0) if own is None else own
+            for piece, own in zip(pieces, arrays, strict=True)
+        ]
+    )
+
+
 def _end_to_end(pieces: Sequence[Column], place: Callable[[int], str]) -> Column:
     name, gaps = pieces[0].name, [piece.missing() if len(piece) else None for piece in pieces]
-    if len({piece.values.shape[1:] for piece in pieces}) > 1:
-        raise InputError(f"{name} has more values in some rows than in others. Make them alike.")
     missing = [
         np.broadcast_to(False, len(piece)) if gap is None else gap
         for piece, gap in zip(pieces, gaps, strict=True)
     ]
+    widths = {
+        own.values.shape[1:] for own, gap in zip(pieces, missing, strict=True) if not gap.all()
+    }
+    if len(widths) > 1:
+        raise InputError(f"{name} has more values in some rows than in others. Make them alike.")
     absent = np.concatenate(missing) if any(gap is not None for gap in gaps) else None
     if all(piece.levels is None for piece in pieces):
-        kinds = [
-            own.values.dtype for own, gap in zip(pieces, missing, strict=True) if not gap.all()
-        ]
-        kind = np.result_type(bool, *kinds)  # a piece with no values has no say in the type
-        with np.errstate(invalid="ignore"):
-            numbers = np.concatenate(
-                [piece.values for piece in pieces], dtype=kind, casting="unsafe"
-            )
+        numbers = _numbers_end_to_end(pieces, missing)
         whole = [own for own in pieces if len(own) and own.values.dtype.kind in "iu"]
         if numbers.dtype.kind == "f" and any(max(map(abs, own.extent())) > 2**53 for own in whole):
             raise InputError(

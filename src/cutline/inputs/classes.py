@@ -1,6 +1,6 @@
 """Several classes: which they are, and which column of scores belongs to which."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -35,16 +35,21 @@ def check_size(classes: int, name: str) -> None:
         )
 
 
-def near_twins(classes: Sequence[Any]) -> list[str]:
-    """A note on classes that may be one class typed in two ways. Letter grades such as a and A are not."""
+def _near_twins(labels: Sequence[Any]) -> list[str]:
+    """Labels that may be one, typed in two ways. Letter grades such as a and A are not."""
     spellings: dict[str, list[str]] = {}
-    for label in classes:
-        if isinstance(label, str) and len(label) > 1:
+    for label in labels:
+        if isinstance(label, str) and len(label) > 1 and not (label.isascii() and label.isdigit()):
             core = "".join(normalize("NFKC", label).casefold().split()).rstrip(".")
             spellings.setdefault(core, []).append(label)
-    twins = [joined(own, " / ") for own in spellings.values() if len(own) > 1]
-    note = say("These are counted as different classes: {classes}.", classes=some(twins))
-    return [note] if twins else []
+    return [joined(own, " / ") for own in spellings.values() if len(own) > 1]
+
+
+def twin_notes(classes: Sequence[Any], slices: Sequence[str]) -> Iterator[str]:
+    if twins := _near_twins(classes):
+        yield say("These are counted as different classes: {classes}.", classes=some(twins))
+    if twins := _near_twins(slices):
+        yield say("These are counted as different slices: {slices}.", slices=some(twins))
 
 
 def recode(labels: Labels, classes: Sequence[Any], problem: str, fix: str) -> Integers:

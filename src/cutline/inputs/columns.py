@@ -220,6 +220,10 @@ def _from_pandas(series: Any, name: str, any_types: bool) -> Column:
     if dtype.kind in "biuf" and hasattr(dtype, "numpy_dtype"):
         values = series.to_numpy(dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
         return Column(name, values, absent=np.asarray(series.isna()))
+    if dtype.kind == "O" and len(series) and hasattr(next(iter(series)), "toArray"):  # Spark ML's
+        return _convert(
+            [own.toArray() if hasattr(own, "toArray") else own for own in series], name, any_types
+        )
     try:
         codes, levels = series.factorize()
     except TypeError:
@@ -235,10 +239,15 @@ def _as_matrix(series: Any) -> Array | None:
 
     if series.dtype not in (pl.List, pl.Array) or not series.dtype.inner.is_float():
         return None
-    widths = (series.list if series.dtype == pl.List else series.arr).len()
-    if widths.has_nulls() or widths.n_unique() != 1 or not widths[0]:
+    present = series.drop_nulls()
+    widths = (present.list if series.dtype == pl.List else present.arr).len()
+    if widths.n_unique() != 1 or not widths[0]:
         return None
-    matrix: Array = series.explode().to_numpy().reshape(len(series), -1)
+    values: Array = present.explode().to_numpy().reshape(len(present), -1)
+    if len(present) == len(series):
+        return values
+    matrix = np.full((len(series), widths[0]), np.nan, values.dtype)
+    matrix[series.is_not_null().to_numpy()] = values
     return matrix
 
 
@@ -329,12 +338,17 @@ def as_numbers(column: Column, fix: str = "Pass numbers.") -> Column:
     """The column itself if it holds numbers; otherwise the numbers that its text spells."""
     if column.levels is None:
         return column
-    numbers = np.zeros(len(column.levels))
+    numbers, bad = np.zeros(len(column.levels)), np.zeros(len(column.levels), bool)
     for code, level in enumerate(column.levels):
         try:
             numbers[code] = float(level)
         except (TypeError, ValueError):
-            raise column.refusal(column.values == code, "that cannot be a number", fix) from None
+            bad[code] = True
+    if bad.any():
+        rows = (
+            bad[column.values] if column._absent is None else bad[column.values] & ~column._absent
+        )
+        raise column.refusal(rows, "that cannot be a number", fix)
     return Column(column.name, numbers[column.values], None, column._absent, column.place)
 
 

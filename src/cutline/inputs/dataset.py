@@ -10,7 +10,8 @@ from cutline.arrays import Array, Integers
 from cutline.errors import InputError
 from cutline.inputs import arguments
 from cutline.inputs.arguments import UNNAMED, Named
-from cutline.inputs.classes import names_as_classes, near_twins
+from cutline.inputs.batches import label_sizes, standing_for
+from cutline.inputs.classes import names_as_classes, twin_notes
 from cutline.inputs.columns import Column
 from cutline.inputs.groups import Groups, clusters_of, slices_of
 from cutline.inputs.labels import encode
@@ -120,6 +121,9 @@ def assemble(asked: Request, columns: dict[Any, Column]) -> Dataset:
     """Apply every rule to the columns that were asked for."""
     task, positive, classes, threshold, scale, drop_missing, one_model = asked.options
     kept = keep_rows(columns, drop_missing=drop_missing, optional=asked.slicers)
+    unsized = all(own.sizes is None for own in kept.columns.values())
+    if task is None and kept.weights.copies is not None and unsized:
+        standing_for(kept.columns, label_sizes(kept.columns, kept.weights.copies))
     true = _found(kept.columns, ("truth",), asked.truth)
     found = {
         name or UNNAMED: _found(kept.columns, ("pred", name), given)
@@ -154,7 +158,10 @@ def assemble(asked: Request, columns: dict[Any, Column]) -> Dataset:
         slices,
         folds,
         kept.rows,
-        (*kept.notes, *(near_twins(classes) if task == MULTICLASS else ())),
+        (
+            *kept.notes,
+            *twin_notes(classes if task == MULTICLASS else (), slices.names if slices else ()),
+        ),
     )
 
 

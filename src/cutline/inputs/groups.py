@@ -1,5 +1,7 @@
 """Columns that group rows: slices to report on, and clusters of related rows."""
 
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +51,11 @@ def _plain(level: object) -> object:
 
 
 def _natural(name: str) -> tuple[int, object]:
-    try:
-        return class_order(float(name)) if name[-1].isdigit() else (1, name)
-    except ValueError:
-        return (1, name)
+    """Numbers by value, and then text with site 2 before site 10."""
+    if name[-1].isdigit():
+        with suppress(ValueError):
+            return class_order(float(name))
+    return 1, re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name)
 
 
 def _check_size(slices: int, name: str) -> None:

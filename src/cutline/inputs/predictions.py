@@ -1,6 +1,7 @@
 """What a model's column holds: labels, probabilities, logits or plain scores."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -72,11 +73,17 @@ def _few_besides(labels: Labels, pair: tuple[Any, Any]) -> bool:
     return is_stray(int(sizes[odd].sum()), int(sizes.sum()))
 
 
+def _mostly_differ(values: Array) -> bool:
+    """A short cut for whole-number scores: rows from all over do not gather on two values."""
+    some = values[:: len(values) // 64 + 1].tolist()
+    return len(set(some)) > 3 and 2 * sum(n for _, n in Counter(some).most_common(2)) < len(some)
+
+
 def _as_labels(column: Column, pair: tuple[Any, Any], task_given: bool) -> Flags | None:
     head = column.values[:64]
     if head.dtype.kind == "f" and (head != np.floor(head)).any():
         return None
-    if column.levels is None and column.sizes is None and len(np.unique(head)) > 3:
+    if column.levels is None and column.sizes is None and _mostly_differ(column.values):
         return None
     labels = encode(column)
     flags = predicted_flags(labels, pair)

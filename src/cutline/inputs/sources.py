@@ -168,13 +168,16 @@ def files_of(data: Any, reading: Mapping[str, Any]) -> tuple[Path, ...]:
 def change_guard(data: Any, reading: Mapping[str, Any]) -> Callable[[], None]:
     """A check, for before a further column is read, that the files are still as they are now."""
 
-    def state() -> list[tuple[Path, int, int]]:
+    def state() -> set[tuple[Path, int, int]]:
         found = [(path, path.stat()) for path in files_of(data, reading) if path.is_file()]
-        return [(path, status.st_size, status.st_mtime_ns) for path, status in found]
+        return {(path, status.st_size, status.st_mtime_ns) for path, status in found}
 
     def check() -> None:
-        if state() != before:
-            raise InputError(f"{data} has changed since it was evaluated. Evaluate it again.")
+        if differing := state() ^ before:
+            raise InputError(
+                f"{min(differing)[0]} has changed since it was evaluated, or the working folder has."
+                " Evaluate it again."
+            )
 
-    before = state()
+    before = state() if is_path(data) else set()
     return check

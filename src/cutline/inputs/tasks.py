@@ -51,7 +51,8 @@ def _whole_number_task(truth: Labels, predictions: Sequence[Column]) -> str:
         raise InputError(
             f"{name} holds {len(classes):,} different whole numbers ({listing(classes, 6)}), but"
             " the predictions look like probabilities. Check that it is the right column. For one"
-            " class against the rest, pass positive= (--positive); for values, pass"
+            " class against the rest, pass positive= (--positive); for a column for each class,"
+            " classes= (--classes) in their order; for values, pass"
             ' task="regression" (--task regression).'
         )
     true, predicted = (

@@ -22,6 +22,7 @@ KOREAN = {
     "sheet {sheet}": "시트 {sheet}",
     "No interval: only totals were accumulated.": "합계만 누적했으므로 구간이 없습니다.",
     "These are counted as different classes: {classes}.": "다음은 서로 다른 클래스로 셉니다: {classes}.",
+    "These are counted as different slices: {slices}.": "다음은 서로 다른 그룹으로 셉니다: {slices}.",
     "Rows dropped for missing values: {rows:,}.": "결측값이 있어 {rows:,}행을 제외했습니다.",
     "Weighted counts are in units of the largest weight, {unit}.":
         "가중 빈도의 단위는 가장 큰 가중치({unit})입니다.",

@@ -61,7 +61,7 @@ class Delimited:
             positions,
             wanted,
             f"line {self.first_line} of {self.file.name}",
-            self._last_place,
+            self._place_from_foot,
         )
         done = self.header_line
         if self._width() == len(self.names):
@@ -92,10 +92,10 @@ class Delimited:
                 return [cells for _, cells in rows]
             length *= 4
 
-    def _last_place(self) -> str:
+    def _place_from_foot(self, rows: int) -> str:
         blank = f'{self.separator}" \t\r\n'
         numbers = (at for at, line in enumerate(lines(self.file), 1) if line.strip(blank))
-        return f"line {deque(numbers, 1)[0]} of {self.file.name}"
+        return f"line {deque(numbers, rows)[0]} of {self.file.name}"
 
     def _top(self, first_lines: list[str], separator: str) -> list[Record]:
         """Lenient, as the separator may be the wrong one and the last row cut off."""

@@ -31,6 +31,7 @@ class JsonLines:
         if not all(matches(names, [name]) for name in wanted):
             names = self._keys(100 * ROWS_SEARCHED)  # some writers leave out null values
         keys = {name: names[at] for name, at in locate(wanted, names, self.file.name).items()}
+        self._check_plain(keys.values())
         done = 0
         for frame in parsed_blocks(self.file, 0, partial(_parse, keys.values()), rows):
             if frame is None:
@@ -44,6 +45,17 @@ class JsonLines:
             columns = {name: frame[key] for name, key in keys.items()}
             yield Stretch(columns, shifted(self._place, done))
             done += frame.height
+
+    def _check_plain(self, keys: Collection[str]) -> None:
+        """As text, each different list would be a class."""
+        for line, row in islice(self._rows(), ROWS_SEARCHED):
+            for key in keys:
+                if isinstance(row.get(key), list | dict):
+                    raise InputError(
+                        f"Column {quote(key)} has {quote(json.dumps(row[key], ensure_ascii=False))} at"
+                        f" line {line} of {self.file.name}, which is several values. Give each class"
+                        " or label a key of its own."
+                    )
 
     def _keys(self, rows: int) -> list[str]:
         return list({key: None for _, row in islice(self._rows(), rows) for key in row})
@@ -78,4 +90,4 @@ def _parse(keys: Collection[str], block: Block) -> pl.DataFrame | None:
 def _text(value: object) -> str:
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()  # JSON allows half a character
-    return "" if value is None else json.dumps(value)
+    return "" if value is None or value != value else json.dumps(value)

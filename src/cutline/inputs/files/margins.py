@@ -1,4 +1,4 @@
-"""The rows that people add around a table: units under the header, and totals at the foot."""
+"""The rows that people add around a table: units under the header, and totals at either end."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -8,6 +8,7 @@ from cutline.inputs.files.header import Row, fold
 from cutline.inputs.files.numbers import MISSING
 from cutline.inputs.table import Role
 
+_FOOT_ROWS = 8  # statistics and notes may follow the totals
 _NUMBER = re.compile(r"[-+−]?(inf|[.,]?[0-9][0-9.,'’ ]*(e[-+]?[0-9]+| ?%)?)")
 _TOTAL = re.compile(
     r"\W*((grand |sub ?-?)?totals?|totale|totaal|sum|summe|gesamt|average|avg|mean|overall|count"
@@ -24,7 +25,7 @@ def check_margins(
     positions: Mapping[str, int],
     roles: Mapping[str, Role],
     first_place: str,
-    last_place: Callable[[], str],
+    place_from_foot: Callable[[int], str],
 ) -> None:
     """`rows` are a table's first and last rows. Among labels, either margin would be a class."""
     judged = [at for name, at in positions.items() if roles[name] is Role.EITHER]
@@ -35,11 +36,14 @@ def check_margins(
             f"The row under the header, at {first_place}, holds units or more names: "
             f"{_shown(rows[0])}. Delete that row. If it is data, move it further down."
         )
-    if _holds_totals(rows[-1], rows[:-1], judged):
-        raise InputError(
-            f"The last row, at {last_place()}, holds the totals: {_shown(rows[-1])}. "
-            "Delete that row. If it is data, move it further up."
-        )
+    for at in (*range(-1, -min(_FOOT_ROWS, len(rows)), -1), 0):
+        if _holds_totals(rows, at % len(rows), judged):
+            place = place_from_foot(-at) if at else first_place
+            which = f"The last row, at {place}," if at == -1 else f"The row at {place}"
+            raise InputError(
+                f"{which} holds the totals: {_shown(rows[at])}. Delete that row. If it is data, move"
+                " it among the other rows."
+            )
 
 
 def _holds_units(row: Row, others: Sequence[Row], judged: Sequence[int]) -> bool:
@@ -56,10 +60,11 @@ def _holds_units(row: Row, others: Sequence[Row], judged: Sequence[int]) -> bool
     return any(_is_all_numbers(_column(others, at)) for at in words)
 
 
-def _holds_totals(row: Row, others: Sequence[Row], judged: Sequence[int]) -> bool:
-    words = _words(row)
+def _holds_totals(rows: Sequence[Row], index: int, judged: Sequence[int]) -> bool:
+    words = _words(row := rows[index])
     if not words or len(row) <= max(judged):
         return False
+    others = [*rows[:index], *rows[index + 1 :]]
     if all(map(_TOTAL.fullmatch, words.values())):
         return not _is_seen(set(words.values()), others, [*words, *judged]) and any(
             fold(row[at]) not in _column(others, at) for at in judged
@@ -67,7 +72,8 @@ def _holds_totals(row: Row, others: Sequence[Row], judged: Sequence[int]) -> boo
     # In any language: a new word in one column of words, and a number in another.
     numbers = [at for at in judged if _NUMBER.fullmatch(fold(row[at]))]
     return (
-        len(words) == 1
+        index == len(others)
+        and len(words) == 1
         and words.keys() <= set(judged)
         and any(_is_all_words(_column(others, at)) for at in numbers)
         and not _is_seen(set(words.values()), others, judged)

@@ -26,6 +26,19 @@ EITHER_WAY = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}\s?%?$"  # 1,234 is two differen
 _SETTLE = "Pass its decimal mark as decimal= (--decimal), either '.' or ','."
 _TWO_WAYS = "can be read in two ways"
 _SAME_AS_LABEL = r"^\s*((0|-?[1-9][0-9]{0,14})(\.0)?)?\s*$"
+_MONEY = (
+    r"^\s*(-?\p{Sc}\s?-?[0-9][0-9.,]*|-?[0-9][0-9.,]*\s?[\p{Sc}원]|\(\p{Sc}?[0-9][0-9.,]*\))\s*$"
+)
+_SPREADSHEET_ERRORS = [
+    "#N/A",
+    "#DIV/0!",
+    "#VALUE!",
+    "#REF!",
+    "#NAME?",
+    "#NUM!",
+    "#NULL!",
+    "#SPILL!",
+]
 _AT_ONCE = "or raise memory= (--memory) so that the file is read at once."
 
 
@@ -52,6 +65,9 @@ class Interpreter:
             for each in numeric:
                 each.check_points_are_decimal()
             self.remarks[say("decimal comma")] = None
+        elif not any(each.shows_decimal_points() for each in numeric):
+            for each in numeric:
+                each.check_points_are_not_thousands()
         for each in self.columns:
             del each.typed  # or this batch's text would stay while the next one is read
         return Stretch(read, batch.place, tuple(self.remarks))
@@ -81,7 +97,6 @@ class _Census:
     wholes: set[float] = field(default_factory=set)  # only until there are more than a few
     has_fraction: bool = False
     has_leading_zero: bool = False
-    has_text: bool = False
 
     def add_numbers(self, numbers: pl.Series) -> None:
         self.rows += len(numbers)
@@ -90,14 +105,13 @@ class _Census:
         if not self.has_fraction and len(self.wholes) <= FEW_CLASSES:
             self.wholes.update(numbers.unique().drop_nulls().head(FEW_CLASSES + 1))
 
-    def add_text(self, text: pl.Series, gaps: pl.Series, words: pl.Series) -> None:
+    def add_text(self, text: pl.Series, words: pl.Series) -> None:
         self.words += len(words)
-        self.has_text |= bool((gaps != "").any())
         if not self.has_fraction:
             self.has_leading_zero |= bool(text.str.contains(r"^0[0-9]+$").any())
 
     def add_words(self, words: int) -> None:
-        self.rows, self.words, self.has_text = self.rows + words, self.words + words, True
+        self.rows, self.words = self.rows + words, self.words + words
 
     def are_labels(self) -> bool:
         """Whether these are names of classes, rather than quantities with some cells gone wrong."""
@@ -107,7 +121,7 @@ class _Census:
             return self.words > self.numbers
         if self.has_leading_zero:
             return True
-        return self.has_text and (
+        return self.words > 0 and (
             len(self.wholes) <= FEW_CLASSES or self.words > max(1, self.rows // 1000)
         )
 
@@ -160,6 +174,22 @@ class _Column:
         if self.decimal is None and self.either_way:
             self._refuse(self.either_way, _TWO_WAYS, _SETTLE)
 
+    def shows_decimal_points(self) -> bool:
+        if self.decimal or self.typed.dtype != pl.String:
+            return bool(self.decimal) or self.typed.dtype.is_float()
+        points = self.typed.filter(self.typed.str.contains(".", literal=True))
+        return not all(
+            own.str.strip_chars().str.contains(EITHER_WAY).all() for own in (points[:100], points)
+        )
+
+    def check_points_are_not_thousands(self) -> None:
+        """Whoever writes 1.750 for a fraction also writes 957.000, not 957."""
+        text = self.typed
+        if text.dtype == pl.String and text.str.contains(".", literal=True).any():
+            padded = text.str.contains(r"\.[0-9]{2}0\s*$")
+            if padded.any() and text.str.contains(r"^\s*-?[1-9][0-9]{1,2}\s*$").any():
+                self._refuse(self._first(padded), _TWO_WAYS, _SETTLE)
+
     def _accept_typed(self) -> None:
         typed, dtype = self.typed, self.typed.dtype
         is_number = dtype.is_numeric() or dtype in (pl.Boolean, pl.Null)
@@ -176,14 +206,29 @@ class _Column:
 
     def _labels(self) -> pl.Series:
         labels = self.typed
-        if labels.dtype == pl.String and (empty := labels == "").any():
-            labels = labels.set(empty, None)
+        if labels.dtype == pl.String:
+            empty = labels == ""
+            if self.role is Role.EITHER:
+                self._check_not_money()
+                if labels.str.starts_with("#").any():
+                    empty |= labels.is_in(_SPREADSHEET_ERRORS)
+            labels = labels.set(empty, None) if empty.any() else labels
         if self.is_batched and self.role is Role.EITHER:
             if self.only_as_number:
                 problem = "was read as a number, though later rows make this a column of labels"
                 self._refuse(self.only_as_number, problem, f"Correct the column, {_AT_ONCE}")
             self.as_label = self.as_label or self._first(labels.is_not_null())
         return labels
+
+    def _check_not_money(self) -> None:
+        """Amounts would make a class each. A few, such as price tiers, may be classes."""
+        money = (first := self.typed.head(100)).str.contains(_MONEY)
+        if (
+            money.any()
+            and first.filter(money | first.str.contains(r"^[0-9.,]+$")).n_unique() > FEW_CLASSES
+        ):
+            fix = "Save amounts as plain numbers, with no currency sign and a minus for brackets."
+            self._refuse(self._first(self.typed.str.contains(_MONEY)), "is not a number", fix)
 
     def _numbers(self) -> pl.Series | None:
         text = self.typed
@@ -200,7 +245,7 @@ class _Column:
         if len(words) and not self.word:
             self.word = self._first(text.is_in(words.implode()))
         self.census.add_numbers(numbers)
-        self.census.add_text(text, gaps, words)
+        self.census.add_text(text, words)
         if self.role is Role.EITHER and self.census.are_labels():
             return None
         if self.word:
@@ -209,10 +254,10 @@ class _Column:
             self._refuse(self._first(doubtful), _TWO_WAYS, _SETTLE)
         unrounded = self._unrounded(text, numbers)
         if unrounded is not None and self.is_batched and self.role is Role.EITHER:
-            self._note_read_as_numbers(gaps)
+            self._note_read_as_numbers()
         return unrounded
 
-    def _note_read_as_numbers(self, gaps: pl.Series) -> None:
+    def _note_read_as_numbers(self) -> None:
         if self.as_label:
             problem = "was read as a label, though later rows make this a column of numbers"
             fix = f"Leave missing cells empty and write no leading zeros, {_AT_ONCE}"

@@ -86,8 +86,11 @@ class Workbook:
                 last.append(record)
                 yield record
             if ends := [*first, *last]:
-                top, foot = (f"row {ends[at][0]} of {where}" for at in (0, -1))
-                check_margins([row for _, row in ends], positions, wanted, top, lambda: foot)
+
+                def from_foot(rows: int) -> str:
+                    return f"row {ends[-rows][0]} of {where}"
+
+                check_margins([row for _, row in ends], positions, wanted, from_foot(0), from_foot)
 
         return text_stretches(checked(), positions, place, remarks + title_remarks(titles))
 
