@@ -113,14 +113,11 @@ def test_what_was_not_kept_is_refused():
     truth, pred, _ = made("values", 50)
     totalled = Accumulator("mae").update(truth, {"a": pred, "b": pred + 1}).result()
     refused = [
-        ("roc_auc was not accumulated|kept counts", lambda: counted.metric("roc_auc")),
-        ("not accumulated|kept counts", counted.thresholds),
+        ("roc_auc was not accumulated", lambda: counted.metric("roc_auc")),
+        ("kept counts, not scores", counted.thresholds),
         ("needs scores", lambda: counted.choose_threshold("f1")),
         ("worst rows", counted.worst),
-        (
-            "median_error was not accumulated|kept counts",
-            lambda: totalled.metric("median_error", "a"),
-        ),
+        ("median_error was not accumulated", lambda: totalled.metric("median_error", "a")),
         ("only the totals", totalled.compare),
         ("only the totals", totalled.residuals),
         ("only the totals", lambda: totalled.metrics(interval="bootstrap")),
