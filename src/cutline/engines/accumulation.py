@@ -70,9 +70,9 @@ class Accumulation:
         """Whether what look like models are one model's classes. The first batch settles it."""
         if len(asked.models) < 2 or "truth" not in columns:
             return False
-        models = {name: columns.get(("pred", name)) for name in asked.models}
         if self._asked is not None:
             return list(self._asked.models) == [UNNAMED]
+        models = {name: columns.get(("pred", name)) for name in asked.models}
         options = asked.options
         return is_one_model(columns["truth"], models, options.task, options.classes)  # type: ignore[arg-type]
 

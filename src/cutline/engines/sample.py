@@ -181,15 +181,6 @@ class Sample:
 
         return self.remember("folds", build)
 
-    def has_one_class_folds(self) -> bool:
-        """Whether most folds hold one class, so that each fit leans away from its own test rows."""
-
-        def build() -> bool:
-            truths = [fold.rows.truth for fold in self.folds().values()]
-            return 2 * sum(bool((own == own[0]).all()) for own in truths) > len(truths) > 1
-
-        return self.weights.folds is not None and self.remember("one_class_folds", build)
-
     def distinct_size(self) -> int:
         """How many rows of evidence: a row that was tested in several splits is one."""
         distinct = None if self.weights.repeats is None else self.weights.distinct()

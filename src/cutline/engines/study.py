@@ -1,7 +1,7 @@
 """A dataset as samples: one for each model on the whole data and on each slice."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from operator import methodcaller
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +16,7 @@ from cutline.formulas import Metric
 from cutline.inputs.dataset import Dataset
 from cutline.inputs.rows import Weights, row_costs
 from cutline.inputs.settings import Settings, check_choice
-from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL
+from cutline.inputs.tasks import BINARY, MULTICLASS, MULTILABEL, REGRESSION
 from cutline.summaries.rows import BinaryRows, ClassRows, LabelRows, ValueRows
 
 Result = TypeVar("Result")
@@ -145,6 +145,14 @@ class Study:
     def whole(self) -> Any:
         """Any model on all the rows, for facts that do not depend on the model."""
         return self.sample(Part(self.models[0], None))
+
+    @cached_property
+    def has_one_class_folds(self) -> bool:
+        """Whether most folds hold one class, so that each fit leans away from its own test rows."""
+        if self.task == REGRESSION or not self.dataset.folds:
+            return False
+        truths = [fold.rows.truth for fold in self.whole().folds().values()]
+        return 2 * sum(bool((own == own[0]).all()) for own in truths) > len(truths) > 1
 
     def against_rest(self, part: Part, code: int) -> "Study":
         """One class of one model, as a binary study."""

@@ -14,7 +14,7 @@ from cutline.formulas import Metric, Reads, lookup, regression
 from cutline.inputs import batches
 from cutline.inputs.batches import Columns
 from cutline.inputs.dataset import Dataset, assemble
-from cutline.inputs.groups import slices_of
+from cutline.inputs.groups import Groups, slices_of
 from cutline.inputs.request import Request
 from cutline.inputs.settings import Settings
 from cutline.summaries.rows import ValueRows
@@ -149,9 +149,8 @@ class TotalledStudy(Study):
         return _TotalledSample(like, self._totals[part], self._keys)
 
 
-def _renamed(own: Columns, slicers: Columns, start: int) -> dict[str | None, str]:
+def _renamed(before: Groups, after: Groups, start: int) -> dict[str | None, str]:
     """Each slice's name once its rows stand among others, from `start`: True is 1 beside a 2."""
-    before, after = slices_of([own[key] for key in slicers]), slices_of(list(slicers.values()))
     codes = np.empty(len(before.names), np.intp)
     codes[before.codes] = after.codes[start : start + len(before.codes)]
     return {
@@ -178,8 +177,11 @@ class HeldTotals(NamedTuple):
         columns = batches.joined([*self.telling, *other.telling])
         slicers = {key: own for key, own in columns.items() if key[0] == "by"}
         totals: dict[Part, Totals] = {}
+        after = slices_of(list(slicers.values())) if slicers else None
         for side, start in ((self, 0), (other, sum(map(batches.length, self.telling)))):
-            names = _renamed(side.telling[0], slicers, start) if side.totals and slicers else {}
+            names: dict[str | None, str] = {}
+            if after and side.totals:
+                names = _renamed(slices_of([side.telling[0][key] for key in slicers]), after, start)
             for (model, name), own in side.totals.items():
                 part = Part(model, names.get(name))
                 totals[part] = totals[part].merged(own) if part in totals else own

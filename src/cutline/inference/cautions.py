@@ -30,8 +30,6 @@ def _too_few(study: Study) -> Iterator[Finding]:
         if sample.distinct_size() < FEW_ROWS:
             yield Finding("few rows", "", {"rows": sample.distinct_size()})
         return
-    if len(study.models) > 1 and sample.has_one_class_folds():
-        yield Finding("one-class folds", "", {})
     rows = study.unweighted(sample)
     sizes = np.array(rows.counts(-math.inf)[1::-1]) if study.task == BINARY else rows.support()
     if len(rare := np.flatnonzero(sizes < FEW_ROWS)):
@@ -42,6 +40,11 @@ def _too_few(study: Study) -> Iterator[Finding]:
         )
 
 
+def _untested(study: Study) -> Iterator[Finding]:
+    if len(study.models) > 1 and study.has_one_class_folds:
+        yield Finding("one-class folds", "", {})
+
+
 def _against_guessing(study: Study, model: str) -> Iterator[Finding]:
     part, sample = Part(model, None), study.sample(Part(model, None))
     if study.task == REGRESSION and (r2 := sample.value(lookup("r2"))) <= 0:
@@ -49,7 +52,7 @@ def _against_guessing(study: Study, model: str) -> Iterator[Finding]:
     if (
         study.task == BINARY
         and study.dataset.predictions[model].kind != "labels"
-        and not sample.has_one_class_folds()
+        and not study.has_one_class_folds
         and sample.value(lookup("roc_auc")) < 0.5
     ):
         auc = estimates(study, "roc_auc", [part])[0]
@@ -140,6 +143,7 @@ def findings(study: Study, thorough: bool = True) -> list[Finding]:
         return list(_too_few(study))
     checks = (_against_guessing, _weak_slices, _calibration)[: 3 if thorough else 2]
     return [
+        *_untested(study),
         *_too_few(study),
         *(finding for check in checks for model in study.models for finding in check(study, model)),
     ]

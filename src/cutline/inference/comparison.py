@@ -67,7 +67,7 @@ def pairing(
         [study.sample(part) for part in parts],
         study.settings.with_resamples(resamples),
         bootstrap,
-        study.whole().has_one_class_folds(),
+        study.has_one_class_folds,
     )
 
 

@@ -83,7 +83,7 @@ def caution_about(study: Study, metric: Metric, model: str, per_class: bool = Fa
     """Refuse a metric that the model cannot have, and warn of one that would mislead."""
     selection.require(study, metric, [model], per_class)
     prediction = study.dataset.predictions[model]
-    if metric.reads in OF_RANKS and study.dataset.folds and study.whole().has_one_class_folds():
+    if metric.reads in OF_RANKS and study.has_one_class_folds:
         return say("Biased downward, since most folds hold one class.")
     if prediction.kind != "labels" or metric.reads not in OF_SCORES:
         return None

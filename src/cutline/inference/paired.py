@@ -99,7 +99,6 @@ class Pairing:
         bootstrap: bool,
         one_class_folds: bool,
     ) -> None:
-        self._one_class_folds = one_class_folds
         self._by_fold = None if bootstrap else fold_means(metric, samples)
         self._given, self._settings = samples, settings
         self._metric, self._samples = (
@@ -108,7 +107,10 @@ class Pairing:
         )
         self._pooled = [sample.value(metric) for sample in samples]
         self.values = self._pooled if self._by_fold is None else self._by_fold.mean(axis=1).tolist()
+        # A sample's maximum says too little of the population's for any test.
+        self._untestable = one_class_folds or self._metric.interval == "lower_bound"
         self._influences: dict[int, Influence] = {}
+        self._unseen: dict[int, tuple[Floats, Floats]] = {}
         self._resampled = bootstrap or self._metric.interval in _NO_DERIVATIVE
         self._drawn: Floats | None = None
 
@@ -116,11 +118,7 @@ class Pairing:
         difference = self.values[first] - self.values[second]
         sample = self._samples[0]
         units = sample.cluster_count() if sample.clustered else sample.size()
-        # A sample's maximum says too little of the population's for any test.
-        untestable = self._metric.interval == "lower_bound" or (
-            self._metric.reads is not Reads.VALUES and self._one_class_folds
-        )
-        if not math.isfinite(difference) or units < 2 or untestable:
+        if not math.isfinite(difference) or units < 2 or self._untestable:
             return Paired(difference, math.nan, math.inf, "none")
         with np.errstate(all="ignore"):
             if self._by_fold is not None:
@@ -150,6 +148,11 @@ class Pairing:
             self._influences[index] = influence(self._metric, self._samples[index])
         return self._influences[index]
 
+    def _unseen_errors(self, index: int) -> tuple[Floats, Floats]:
+        if index not in self._unseen:
+            self._unseen[index] = ClassResponse(self._metric, self._samples[index]).unseen()
+        return self._unseen[index]
+
     def _test(self, first: int, second: int, difference: float) -> Paired:
         metric, sample = self._metric, self._samples[first]
         if self._replicates is not None:
@@ -172,8 +175,8 @@ class Pairing:
             )
         found = spread(*pair)
         if metric.reads is Reads.CLASS_COUNTS:
-            for own in (sample, self._samples[second]):
-                found = found.with_unseen(*ClassResponse(metric, own).unseen())
+            for index in (first, second):
+                found = found.with_unseen(*self._unseen_errors(index))
         if metric.reads is not Reads.COUNTS:
             # Under weights, a few heavy negatives near the top can carry a ranking's whole variance.
             few = metric.reads is Reads.RANKING and sample.weights.sampled

@@ -109,7 +109,7 @@ def headline(study: Study, models: Iterable[str]) -> Metric:
         return study.accumulated[0]
     if study.task == BINARY:
         scored = all(study.dataset.predictions[model].kind != "labels" for model in models)
-        scored = scored and not study.whole().has_one_class_folds()
+        scored = scored and not study.has_one_class_folds
         return lookup("roc_auc" if scored else "accuracy")
     if study.task == MULTILABEL:
         cut = all(study.dataset.predictions[model].threshold is not None for model in models)

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.arrays import Array, Flags, Integers, Values, code_type
 from cutline.errors import InputError, listing, quote, suggestion
 from cutline.inputs.columns import Column, as_numbers
-from cutline.inputs.labels import Labels, class_key, encode, understood_pair
+from cutline.inputs.labels import Labels, class_key, encode, translated, understood_pair
 from cutline.inputs.predictions import Prediction, scores_prediction
 from cutline.parallel import each_block
 from cutline.text import joined, say, some
@@ -65,7 +65,7 @@ def recode(labels: Labels, classes: Sequence[Any], problem: str, fix: str) -> In
         )
     if codes == list(range(len(codes))):
         return labels.codes.astype(code_type(len(classes)), copy=False)
-    return np.array(codes, code_type(len(classes))).take(labels.codes)
+    return translated(labels.codes, codes, len(classes))
 
 
 def check_same_type(truth: Labels, predicted: Labels) -> None:

@@ -179,5 +179,5 @@ def change_guard(data: Any, reading: Mapping[str, Any]) -> Callable[[], None]:
                 " Evaluate it again."
             )
 
-    before = state() if is_path(data) else set()
+    before = state()
     return check

@@ -41,11 +41,12 @@ def _scores(y_true: Any, y_score: Any, sample_weight: Any) -> Checked:
 
 
 def _tally(given: Checked, pos_label: Any) -> Tally:
-    """Among several classes, the one that is named stands against the rest."""
-    if pos_label is not None and len((truth := class_labels(given.truth)).classes) > 2:
-        positive = positive_class(truth.classes, pos_label)
-        given, pos_label = given._replace(truth=Column("y_true", truth.flags(positive))), None
-    return binary_scores(given, pos_label).tally()
+    """A class that is named stands against the rest, however many those are."""
+    if pos_label is not None:
+        truth = class_labels(given.truth)
+        flags = truth.flags(positive_class(truth.classes, pos_label))
+        given = given._replace(truth=Column("y_true", flags))
+    return binary_scores(given, None).tally()
 
 
 def _only(tally: Tally, interior: Flags) -> Tally:

@@ -110,6 +110,27 @@ def comparison_document(table: pl.DataFrame, level: float, digits: int, complete
     ]
 
 
+def _why_inconclusive(overall: Check, margin: float, facts: dict[str, str]) -> str:
+    if not math.isfinite(overall.baseline or 0):
+        return say(
+            "INCONCLUSIVE: {metric} has no finite value for {baseline}. Choose another metric.",
+            **facts,
+        )
+    if overall.method == "none":
+        return say("INCONCLUSIVE: no test suits {metric} on these rows.", **facts)
+    if not margin:
+        return say(
+            "INCONCLUSIVE: these rows cannot show that {candidate} is at least as good as {baseline}"
+            " on {metric}. To let an equally good model pass, give a margin.",
+            **facts,
+        )
+    return say(
+        "INCONCLUSIVE: these rows cannot show whether {candidate} is within {margin} of"
+        " {baseline} on {metric}. More rows or a wider margin would settle it.",
+        **facts,
+    )
+
+
 def _gate_headline(ruling: Ruling) -> Line:
     margins = [check for check in ruling.checks if check.check == "margin"]
     facts = {
@@ -127,30 +148,8 @@ def _gate_headline(ruling: Ruling) -> Line:
             ),
             "good",
         )
-    if ruling.verdict == INCONCLUSIVE and not math.isfinite(margins[0].baseline or 0):
-        return Line(
-            say(
-                "INCONCLUSIVE: {metric} has no finite value for {baseline}. Choose another metric.",
-                **facts,
-            ),
-            "caution",
-        )
-    if ruling.verdict == INCONCLUSIVE and margins[0].method == "none":
-        return Line(say("INCONCLUSIVE: no test suits {metric} on these rows.", **facts), "caution")
-    if ruling.verdict == INCONCLUSIVE and not ruling.margin:
-        text = say(
-            "INCONCLUSIVE: these rows cannot show that {candidate} is at least as good as {baseline}"
-            " on {metric}. To let an equally good model pass, give a margin.",
-            **facts,
-        )
-        return Line(text, "caution")
     if ruling.verdict == INCONCLUSIVE:
-        text = say(
-            "INCONCLUSIVE: these rows cannot show whether {candidate} is within {margin} of"
-            " {baseline} on {metric}. More rows or a wider margin would settle it.",
-            **facts,
-        )
-        return Line(text, "caution")
+        return Line(_why_inconclusive(margins[0], ruling.margin, facts), "caution")
     places = [
         say("overall") if check.slice is None else say("in {slice}", slice=check.slice)
         for check in margins

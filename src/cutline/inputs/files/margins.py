@@ -8,7 +8,7 @@ from cutline.inputs.files.header import Row, fold
 from cutline.inputs.files.numbers import MISSING
 from cutline.inputs.table import Role
 
-_FOOT_ROWS = 8  # statistics and notes may follow the totals
+_FOOT_ROWS = 7  # statistics and notes may follow the totals
 _NUMBER = re.compile(r"[-+−]?(inf|[.,]?[0-9][0-9.,'’ ]*(e[-+]?[0-9]+| ?%)?)")
 _TOTAL = re.compile(
     r"\W*((grand |sub ?-?)?totals?|totale|totaal|sum|summe|gesamt|average|avg|mean|overall|count"
@@ -36,7 +36,7 @@ def check_margins(
             f"The row under the header, at {first_place}, holds units or more names: "
             f"{_shown(rows[0])}. Delete that row. If it is data, move it further down."
         )
-    for at in (*range(-1, -min(_FOOT_ROWS, len(rows)), -1), 0):
+    for at in (*range(-1, -len(rows), -1)[:_FOOT_ROWS], 0):
         if _holds_totals(rows, at % len(rows), judged):
             place = place_from_foot(-at) if at else first_place
             which = f"The last row, at {place}," if at == -1 else f"The row at {place}"
