@@ -17,8 +17,9 @@ from cutline.views.content import numbers
 from cutline.views.content.cautions import merged_cautions
 from cutline.views.content.document import Cell, Document, Grid, Line
 from cutline.views.content.errors import errors_document
+from cutline.views.content.leaderboard import ranked_models
 from cutline.views.content.names import models_left_out
-from cutline.views.content.tables import MOST_ROWS, estimate_cell, label, left_out
+from cutline.views.content.tables import MOST_ROWS, estimate_cell, label
 from cutline.views.content.verdicts import leader_line, record_lines
 
 _MOST_MODELS_ACROSS, _MOST_LETTERS_ACROSS = 6, 100
@@ -169,27 +170,7 @@ def slices_document(by_slice: BySlice | None, digits: int) -> Document:
 def leaderboard_document(leaderboard: Leaderboard | None, digits: int) -> Document:
     if leaderboard is None:
         return []
-    standings = leaderboard.standings
-    rows: list[list[str | Cell]] = [
-        [
-            row.model,
-            numbers.with_interval(row.test, row.lower, row.upper, digits),
-            numbers.number(row.train, digits),
-            numbers.number(row.overfit, digits),
-            say(row.verdict or ""),
-        ]
-        for row in standings[:MOST_ROWS]
-    ]
-    title = label(lookup(standings[0].metric))
-    if any(row.method == "resampled_t" for row in standings):
-        title = say("{metric}, mean of the folds", metric=title)
-    header = [say("Model"), say("Test"), say("Train"), say("Overfit"), say("Beside the best")]
-    grid = Grid(header, rows, title)
-    if len(standings) == 1:
-        grid = grid.without(4)
-    if standings[0].train is None:
-        grid = grid.without(2, 3)
-    document = [grid, *left_out(len(rows), len(standings), say("the first"))]
+    document = ranked_models(leaderboard.standings, digits)
     if leaderboard.folds > 1:
         document.append(Line(say("All out-of-fold predictions together:"), "strong"))
     return document
