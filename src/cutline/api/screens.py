@@ -129,6 +129,14 @@ def _gaps(call: _Call) -> Screen:
     return call.screen(partial(gaps_document, level=call.study.settings.level))
 
 
+def _gains(call: _Call) -> Screen:
+    from cutline.views.content.gains import gains_document
+
+    study = call.study
+    view = partial(gains_document, bins=call.options["bins"], level=study.settings.level)
+    return call.screen(view)
+
+
 def _weak_slices(call: _Call) -> Screen:
     from cutline.analysis.slices import weak
     from cutline.views.content.weak import weak_slices_document
@@ -148,6 +156,7 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
     "evaluate": ("metrics", _summary),
     "metrics": ("metrics", _summary),
     "thresholds": ("thresholds", _thresholds),
+    "gains": ("gains", _gains),
     "predictions": ("predictions", _rows),
     "choose": ("choose_threshold", _verdict(_result)),
     "abstain": ("choose_abstention", _verdict(_result)),

@@ -153,7 +153,7 @@ def averaged(base: Metric, average: str) -> Metric | None:
         base.range,
         tasks=tasks,
         may_be_infinite=base.may_be_infinite,
-        interval=base.interval,
+        interval="" if base.reads is Reads.COUNTS else base.interval,
         base=base,
         average=average,
         built_in=base.built_in,

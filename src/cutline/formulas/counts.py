@@ -28,6 +28,7 @@ NO_POSITIVES = "no row is truly positive"
 NO_NEGATIVES = "no row is truly negative"
 NONE_FLAGGED = "no row is predicted positive"
 ONE_CLASS = "the rows hold only one class"
+ONE_CLASS_ON_A_SIDE = "the truth or the predictions hold only one class"
 NO_POSITIVES_AT_ALL = "no row is positive, in truth or in prediction"
 
 
@@ -216,7 +217,7 @@ def _agreement(c: Counts) -> Values:
     aliases=("matthews", "matthews_corrcoef"),
     tasks=(BINARY, MULTICLASS),
     range=SIGNED,
-    undefined="the truth or the predictions hold only one class",
+    undefined=ONE_CLASS_ON_A_SIDE,
 )
 def mcc(c: Counts) -> Values:
     """(TP·TN − FP·FN) / √((TP + FP)(FN + TN)(TP + FN)(FP + TN))"""
@@ -280,6 +281,21 @@ def lr_positive(c: Counts) -> Values:
 def lr_negative(c: Counts) -> Values:
     """Miss rate / specificity"""
     return miss_rate(c) / specificity(c)
+
+
+@metric(
+    Reads.COUNTS,
+    "DOR",
+    "진단 오즈비",
+    aliases=("diagnostic_odds_ratio", "odds_ratio"),
+    range=NON_NEGATIVE,
+    may_be_infinite=True,
+    undefined=ONE_CLASS_ON_A_SIDE,
+    interval="woolf",
+)
+def dor(c: Counts) -> Values:
+    """The diagnostic odds ratio: (TP · TN) / (FP · FN), which is LR+ / LR−"""
+    return lr_positive(c) / lr_negative(c)
 
 
 @metric(

@@ -209,6 +209,23 @@ def mape(m: Means) -> Values:
     return _finite(m.mean(_relative_error))
 
 
+def _error_and_size(rows: ValueRows) -> list[Term]:
+    return [absolute_error(rows), true_size(rows)]
+
+
+@loss(
+    "WAPE",
+    "가중 절대 백분율 오차",
+    aliases=("wmape", "weighted_absolute_percentage_error"),
+    undefined="every true value is 0",
+    summed=(_error_and_size,),
+)
+def wape(m: Means) -> Values:
+    """The sum of |prediction − truth| / the sum of |truth|, as a fraction: 0.1 is 10%"""
+    mean_error, mean_size = m.mean(_error_and_size)
+    return _finite(mean_error / mean_size)
+
+
 def _symmetric_error(rows: ValueRows) -> Values:
     return absolute_error(rows) / (true_size(rows) / 2 + np.abs(rows.pred) / 2)
 

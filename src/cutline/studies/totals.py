@@ -128,7 +128,7 @@ def totals_of(rows: ValueRows, losses: dict[str, Floats], members: Integers) -> 
     return Totals(
         size,
         mass,
-        {name: weights.grouping.total(loss, weights.mass) / mass for name, loss in losses.items()},
+        each_array(lambda loss: weights.grouping.total(loss, weights.mass) / mass, losses),
         means,
         deviations,
         {term: np.atleast_1d(sample.quantile(term, 1)) for term in _WITH_LARGEST},

@@ -1,0 +1,49 @@
+"""The command for a 2x2 table."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import cutline
+from cutline.cli.commands.application import app
+from cutline.cli.commands.describing import show_summary
+from cutline.cli.options import OUTPUT, Html, Interval, Metrics, Resamples
+from cutline.cli.output import Output, emit
+from cutline.errors import InputError
+
+
+@app.command(sort_key=1)
+def counts(
+    *,
+    tp: Annotated[int, Parameter(help="True positives: the positives that the test found.")],
+    fp: Annotated[int, Parameter(help="False positives: the negatives that it called positive.")],
+    fn: Annotated[int, Parameter(help="False negatives: the positives that it missed.")],
+    tn: Annotated[int, Parameter(help="True negatives: the negatives that it called negative.")],
+    prevalence: Annotated[
+        float | None,
+        Parameter(help="The share of positives in real use, such as 0.02. Results are for it."),
+    ] = None,
+    level: Annotated[float, Parameter(help="The confidence level.")] = 0.95,
+    metric: Metrics = None,
+    interval: Interval = "auto",
+    resamples: Resamples = 1_000,
+    seed: Annotated[int, Parameter(help="The seed of any resampling.")] = 0,
+    paper: Annotated[bool, Parameter(help="Write the table for a paper instead.")] = False,
+    html: Html = None,
+    output: Output = OUTPUT,
+) -> None:
+    """Evaluate a test from its 2x2 table: sensitivity, specificity, predictive values and more.
+
+    Example: cutline counts --tp 26 --fp 14 --fn 15 --tn 58
+    """
+    if paper and html is not None:
+        raise InputError("--paper writes a table and --html a report. Ask for one at a time.")
+    ev = cutline.from_counts(
+        tp=tp, fp=fp, fn=fn, tn=tn, prevalence=prevalence, level=level, seed=seed, lang=output.lang
+    )
+    if paper:
+        method = None if interval == "none" else interval
+        table = ev.show("paper", metric, interval=method, resamples=resamples, digits=output.digits)
+        emit(output, table, ev.notes if output.for_programs else [])
+    else:
+        show_summary(ev, output, metric, interval, resamples, html)
