@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cutline.api.accumulator import Accumulator as Accumulator
     from cutline.api.calibrator import Calibrator as Calibrator
     from cutline.api.choice import Choice as Choice
+    from cutline.api.counts import from_counts as from_counts
     from cutline.api.entry import box_stats as box_stats
     from cutline.api.entry import evaluate as evaluate
     from cutline.api.entry import list_metrics as list_metrics
@@ -59,6 +60,7 @@ _HOMES = {
     "evaluate_fitted": "api.estimators",
     "evaluate_runs": "api.runs",
     "evaluate_scores": "api.scores",
+    "from_counts": "api.counts",
     "list_metrics": "api.entry",
     "load": "rules.format",
     "plot_box": "api.entry",

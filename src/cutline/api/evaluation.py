@@ -98,7 +98,7 @@ class Evaluation(Printable):
         | `table` | Takes the arguments of |
         |---|---|
         | evaluate, metrics | `metrics` |
-        | thresholds, predictions, compare, gate | the method of that name |
+        | thresholds, gains, predictions, compare, gate | the method of that name |
         | confusion, residuals, worst, folds, leaderboard | the method of that name |
         | classes, confused, scores | `per_class`, `most_confused`, `scores_by_class` |
         | roc, pr, det, gain, lift | `curve` |
@@ -302,6 +302,33 @@ class Evaluation(Printable):
             The `threshold`, x and y of each point, from the highest threshold down.
         """
         return curves.curve(self._study, self._study.parts(model, slice), kind, points, band)
+
+    def gains(
+        self, bins: int = 10, *, model: Models = None, slice: Slices = EVERY
+    ) -> "pl.DataFrame":
+        """The decile table of gains, lift and KS, from the rows most likely to be positive down.
+
+        Args:
+            bins: How many, with equal shares of the rows by weight. Equal scores stay together, in
+                the bin of their middle rank, so there may be fewer. Each slice has its own bins.
+            model: The model or models.
+            slice: One slice, or None for the whole data alone.
+
+        Returns:
+            Each `bin` with its `min_score`, `max_score`, `n` rows, weighted `positives` and
+            `negatives`, their `rate` and its `lift`. Down to the bin's end: `cum_share_rows`,
+            `cum_share_positives` (the gain), `cum_share_negatives`, `cum_lift`, and `ks`, the
+            share of positives less that of negatives. Each estimate has `_lower` and `_upper`
+            limits, which are for that range of scores.
+
+        Examples:
+            >>> ev = cutline.evaluate([0, 0, 1, 0], [0.2, 0.6, 0.9, 0.4])
+            >>> ev.gains(2).select("min_score", "rate", "lift").rows()
+            [(0.6, 0.5, 2.0), (0.2, 0.0, 0.0)]
+        """
+        from cutline.analysis.tables.gains import gains_table
+
+        return gains_table(self._study, bins, model, slice)
 
     def predictions(self, threshold: Thresholds = ..., *, model: Models = None) -> "pl.DataFrame":
         """What each model predicts for each row.
