@@ -17,6 +17,7 @@ IntervalMethod: TypeAlias = Literal[
     "score",
     "delong",
     "kolmogorov",
+    "profile",
     "bias_aware",
     "influence",
     "prediction_powered",

@@ -90,6 +90,7 @@ class Metric(NamedTuple):
     monotone: bool = False  # whether it moves one way with the threshold, whatever the model
     best_end: End = 0  # the thresholds that usually suit it best
     acts_at_parameter: bool = False  # whether probabilities are cut at the number in its name
+    rates: "tuple[Metric, Metric] | None" = None  # if it is one rate at a bound on another
 
     # With several classes
     of_whole_rows: bool = False  # whether it counts rows as right or wrong
