@@ -12,12 +12,14 @@ from cutline.api.kinds import CurveKind
 from cutline.api.shown import Screen
 from cutline.errors import InputError, TooManyScores, listing, warn
 from cutline.inputs.settings import check_choice, check_whole
-from cutline.results.comparison import Difference
+from cutline.results.comparison import Difference, Standing
 from cutline.studies.study import EVERY, Study
 from cutline.views.content import calibration, tables, verdicts
 from cutline.views.content.cautions import with_cautions
-from cutline.views.content.document import Document
-from cutline.views.content.summary import summary_document
+from cutline.views.content.document import Document, Line
+from cutline.views.content.leaderboard import standings_document
+from cutline.views.content.predictions import predictions_document
+from cutline.views.content.summary import interval_footnote, summary_document
 
 if TYPE_CHECKING:
     import polars as pl
@@ -58,6 +60,18 @@ def _verdict(make: Callable[[_Call], Screen], of_slices: bool = False) -> Callab
 def _rows(call: _Call) -> Screen:
     wanted = check_whole("n", call.options.get("n", 1), 1, 10**9) * len(call.study.models)
     return call.screen(partial(tables.table_document, most=max(tables.MOST_ROWS, wanted)))
+
+
+def _predictions(call: _Call) -> Screen:
+    return call.screen(predictions_document)
+
+
+def _leaderboard(call: _Call) -> Screen:
+    def view(table: "pl.DataFrame", digits: int, whole: bool) -> Document:
+        document = standings_document([Standing(*row) for row in table.rows()], digits, whole)
+        return [*document, Line(interval_footnote(call.study.settings.level), "quiet")]
+
+    return call.screen(view)
 
 
 def _curve(call: _Call) -> Screen:
@@ -157,7 +171,7 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
     "metrics": ("metrics", _summary),
     "thresholds": ("thresholds", _thresholds),
     "gains": ("gains", _gains),
-    "predictions": ("predictions", _rows),
+    "predictions": ("predictions", _predictions),
     "choose": ("choose_threshold", _verdict(_result)),
     "abstain": ("choose_abstention", _verdict(_result)),
     "compare": ("compare", _verdict(_comparison)),
@@ -178,7 +192,7 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
     "residuals": ("residuals", _rows),
     "worst": ("worst", _rows),
     "folds": ("folds", _rows),
-    "leaderboard": ("leaderboard", _verdict(_rows)),
+    "leaderboard": ("leaderboard", _verdict(_leaderboard)),
     **dict.fromkeys(get_args(CurveKind), ("curve", _curve)),
 }
 
