@@ -1,13 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-spark test-oldest lint format docs bench scale simulate
+.PHONY: demo notebook notebook-ko test test-notebooks test-spark test-oldest lint format docs
+.PHONY: tutorial bench scale simulate
 
 demo: .venv/.runs
 	$(BIN)/cutline demo
 
+notebook: .venv/.teaches
+	$(BIN)/jupyter lab --notebook-dir=. docs/tutorial.ipynb
+
+notebook-ko: .venv/.teaches
+	$(BIN)/jupyter lab --notebook-dir=. docs/tutorial.ko.ipynb
+
 test: .venv/.develops
 	$(BIN)/pytest -n auto
+
+test-notebooks: .venv/.develops
+	$(BIN)/pytest -m kernel -rs tests/manual
 
 test-spark: .venv-spark/.ready
 	.venv-spark/bin/pytest -k spark tests/storage
@@ -28,6 +38,11 @@ format: .venv/.develops
 docs: .venv/.documents
 	$(BIN)/mkdocs build --strict
 
+tutorial: .venv/.develops
+	$(BIN)/python docs/tutorials.py
+	$(BIN)/python examples/lesson/mathematics.py docs/images
+	$(BIN)/python examples/lesson/mathematics.py docs/images --lang ko
+
 # The peers get an environment of their own, so that they never become our dependencies.
 bench: .venv-bench/.ready
 	.venv-bench/bin/python -m compileall -q src
@@ -46,6 +61,10 @@ simulate: .venv/.runs
 
 .venv/.develops: .venv/.runs
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv/.teaches: .venv/.runs
+	$(BIN)/python -m pip install --quiet --editable '.[tutorial]'
 	touch $@
 
 .venv/.documents: .venv/.runs

@@ -14,6 +14,9 @@ theme:
 hooks: [docs/generate.py]
 exclude_docs: |
   /generate.py
+  /tutorials.py
+  /data/
+  /wine.html
   __pycache__/
 
 validation:

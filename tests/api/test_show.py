@@ -129,11 +129,39 @@ def test_an_estimate_is_a_number():
 
 def test_a_box_prints_few_of_its_outliers():
     lines = str(cutline.box_stats([*[1, 2, 3] * 100, *range(50, 80)])).splitlines()
-    assert lines[0] == "Median 2.0000 (n = 330)"
-    assert lines[-1].startswith("Outliers 30: 50.000; 51.000;")
-    assert lines[-1].endswith("59.000; …")
+    assert lines[0] == "Median 2 (n = 330)"
+    assert lines[-1].startswith("Outliers 30: 50; 51;")
+    assert lines[-1].endswith("59; …")
 
 
 def test_the_docstrings_examples():
     failed, tried = doctest.testmod(evaluation, extraglobs={"cutline": cutline})
     assert (failed, tried > 10) == (0, True)
+
+
+def test_predictions_at_several_thresholds_are_side_by_side():
+    ev = cutline.evaluate([0, 1], {"a": [0.3, 0.6], "b": [0.9, 0.1]})
+    screen = ev.show("predictions", [0.2, 0.5])
+    header, _, *rows = screen.to_markdown().splitlines()
+    assert header.endswith("| Score | Predicted at 0.2 | Predicted at 0.5 |")
+    assert rows == [
+        "| a | 0 | 0 | 0.3 | 1 | 0 |",
+        "| a | 1 | 1 | 0.6 | 1 | 1 |",
+        "| b | 0 | 0 | 0.9 | 1 | 1 |",
+        "| b | 1 | 1 | 0.1 | 0 | 0 |",
+    ]
+    assert_frame_equal(screen.table(), ev.predictions([0.2, 0.5]))
+
+
+def test_the_leaderboard_ranks_the_models_on_each_metric(ev):
+    shown = ev.show("leaderboard", ["roc_auc", "accuracy"]).to_markdown()
+    assert [line.split(" | ")[0] for line in shown.splitlines() if line[:3] in ("| n", "| o")] == [
+        "| new",
+        "| old",
+    ] * 2
+    assert shown.index("**ROC AUC**") < shown.index("**Accuracy**")
+    assert f"| old | {ev.metric('accuracy', 'old'):.4f} (" in shown
+
+
+def test_a_notebook_keeps_a_wide_table_in_one_piece(ev):
+    assert ev.show("thresholds", model="new")._repr_html_().count("<table>") == 1

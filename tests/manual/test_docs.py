@@ -8,10 +8,12 @@ import matplotlib.pyplot as plt
 import pytest
 
 from cutline.formulas import registry
+from docs import tutorials
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).resolve().parents[2]
 DOCS = ROOT / "docs"
-PAGES = sorted([*ROOT.glob("README*.md"), *DOCS.rglob("*.md")])
+# The tutorials have tests of their own.
+PAGES = sorted({*ROOT.glob("README*.md"), *DOCS.rglob("*.md")} - {*tutorials.PAGES})
 GUIDES = [DOCS / "index.md", *(DOCS / "guides").glob("*.md")]
 FENCE = re.compile(r'^( *)```(\w*)(?: title="(.+?)")?[^\n]*\n(.*?)^\1```$', re.M | re.S)
 

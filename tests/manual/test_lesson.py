@@ -33,7 +33,7 @@ def values(ev, names):
 
 
 def threshold_rows(page):
-    rows = re.findall(r"^ *\|((?: [\d.]+ \|){10})$", page.read_text("utf-8"), re.MULTILINE)
+    rows = re.findall(r"^[> ]*\|((?: [\d.]+ \|){10})$", page.read_text("utf-8"), re.MULTILINE)
     return np.array([[float(cell) for cell in row.split("|")[:-1]] for row in rows])
 
 
@@ -68,8 +68,10 @@ def test_wine(run, shared, reference, tmp_path):
     for side in ("train", "test"):
         expected = [lesson[side][name] for name in names]
         assert sides[side].to_list() == pytest.approx(expected, abs=1e-12)
-        for page in PAGES:
-            assert " | ".join(f"{value:.4f}" for value in expected) in page.read_text("utf-8")
+    for page in PAGES:
+        for name in names:
+            test, train = lesson["test"][name], lesson["train"][name]
+            assert re.search(rf"\| {test:.4f} \(.+\) \| {train:.4f} \|", page.read_text("utf-8"))
     cells = ["tp", "fp", "fn", "tn"]
     assert values(ev, cells) == [lesson["test"][cell] for cell in cells]
     assert from_labels == pytest.approx(lesson["test"]["auc_from_hard_labels"], abs=1e-12)

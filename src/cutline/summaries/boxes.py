@@ -15,6 +15,11 @@ QUARTERS = np.array([0.25, 0.5, 0.75])
 _OUTLIERS_SHOWN = 10
 
 
+def _brief(value: float) -> str:
+    """A box is made of the data's own values, and whole ones need no decimals."""
+    return number(value, 0 if value % 1 == 0 and abs(value) < 1e12 else 4)
+
+
 @dataclass(frozen=True, repr=False)
 class BoxStats:
     """Tukey's box. Whiskers end at the last values inside the fences; outliers lie beyond them."""
@@ -32,14 +37,14 @@ class BoxStats:
     n_outliers: int  # counting a row as often as it stands for
 
     def __repr__(self) -> str:
-        outliers = list(map(number, self.outliers[:_OUTLIERS_SHOWN]))
+        outliers = list(map(_brief, self.outliers[:_OUTLIERS_SHOWN]))
         if len(self.outliers) > _OUTLIERS_SHOWN:
             outliers.append("…")
         return (
-            f"Median {number(self.median)} (n = {self.n:,})\n"
-            f"Quartiles {number(self.q1)} to {number(self.q3)} (IQR {number(self.iqr)})\n"
-            f"Whiskers {number(self.lower_whisker)} to {number(self.upper_whisker)}\n"
-            f"Fences {number(self.lower_fence)} to {number(self.upper_fence)}\n"
+            f"Median {_brief(self.median)} (n = {self.n:,})\n"
+            f"Quartiles {_brief(self.q1)} to {_brief(self.q3)} (IQR {_brief(self.iqr)})\n"
+            f"Whiskers {_brief(self.lower_whisker)} to {_brief(self.upper_whisker)}\n"
+            f"Fences {_brief(self.lower_fence)} to {_brief(self.upper_fence)}\n"
             f"Outliers {self.n_outliers:,}" + (f": {'; '.join(outliers)}" if outliers else "")
         )
 
