@@ -1,6 +1,6 @@
 """The screen for an evaluation: what was read, the models side by side, and each slice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cutline.formulas import lookup
 from cutline.results.estimate import Estimate
@@ -114,7 +114,7 @@ def caution_lines(summary: Summary, most: int = _MOST_NOTES) -> list[Line]:
     return lines
 
 
-def notes_on(estimates: Sequence[Estimate]) -> Document:
+def notes_on(estimates: Sequence[Estimate], labels: Mapping[str, str] | None = None) -> Document:
     """Each distinct note, with the metrics and places that it is about."""
     subjects: dict[str, list[Estimate]] = {}
     for estimate in estimates:
@@ -122,7 +122,8 @@ def notes_on(estimates: Sequence[Estimate]) -> Document:
             subjects.setdefault(estimate.note, []).append(estimate)
     notes = []
     for note, about in subjects.items():
-        metrics = joined(dict.fromkeys(label(lookup(e.metric)) for e in about))
+        names = dict.fromkeys(e.metric for e in about)
+        metrics = joined((labels or {}).get(name) or label(lookup(name)) for name in names)
         places = (e.model if e.slice is None else f"{e.model} · {e.slice}" for e in about)
         where = some(list(dict.fromkeys(places)), 3)
         notes.append(say("{metrics} ({where}). {note}", metrics=metrics, where=where, note=note))
