@@ -9,43 +9,76 @@ from cutline.api.shown import Printable
 if TYPE_CHECKING:
     import polars as pl
 
-    from cutline.results.summary import Paper
+    from cutline.results.paper import Paper
     from cutline.views.content.document import Document
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PaperTable(Printable):
-    """Estimates written as 0.731 (0.630-0.819), and the sentences that state the methods.
+    """Estimates written as 26/41 = 0.634 (0.481-0.764), and the sentences that state the methods."""
 
-    Attributes:
-        methods: The sentences, in the evaluation's language.
-    """
-
-    _table: "pl.DataFrame"
-    methods: str
-    _sliced: bool
+    _paper: "Paper"
+    _digits: int
     _lang: str = "en"
+
+    @property
+    def methods(self) -> str:
+        """The rows, events, thresholds and methods, as sentences in the evaluation's language."""
+        from cutline.views.content.paper import paper_methods
+        from cutline.views.language import translate
+
+        return translate(paper_methods(self._paper), self._lang)
+
+    @property
+    def notes(self) -> list[str]:
+        """Why any value or limit is missing or doubtful. Empty if none is."""
+        from cutline.views.content.document import Line
+
+        return [block.text for block in self._translated()[2:] if isinstance(block, Line)]
 
     def table(self) -> "pl.DataFrame":
         """The cells as text: a row for each slice and metric, and a column for each model."""
-        return self._table
+        import polars as pl
+
+        from cutline.views.content.document import Grid
+
+        grid, names = self._translated()[0], list[str]()
+        assert isinstance(grid, Grid)
+        for name in grid.header:
+            while name in names:  # a model may be called "Metric"
+                name += " "
+            names.append(str(name))
+        return pl.DataFrame(grid.rows, dict.fromkeys(names, pl.String), orient="row")
 
     def to_csv(self) -> str:
-        """The table as CSV text, which is safe to open in a spreadsheet."""
+        """The table as CSV text, which is safe to open in a spreadsheet.
+
+        A count such as 3/29 gets a leading apostrophe, or it would be read as a date.
+        """
+        import polars as pl
+
         from cutline.views.render.machine import write_csv
 
-        write_csv(self._table, out := BytesIO())
+        table = self.table().select(pl.all().str.replace(r"^\d+/\d+$", "'$0"))
+        write_csv(table, out := BytesIO())
         return out.getvalue().decode()
 
-    def _document(self) -> "Document":
-        from cutline.views.content.paper import paper_document
+    def to_latex(self) -> str:
+        """The table and its notes as LaTeX, to put in a `table` environment with your caption.
 
-        return paper_document(self._table, self.methods, self._sliced)
+        Returns:
+            Text whose first line names the packages to load: booktabs, longtable for a table longer
+            than a page, and kotex for Hangul. Users' names stay plain text.
+        """
+        from cutline.views.content.document import Grid, Line
+        from cutline.views.language import translated
+        from cutline.views.render.latex import latex
 
+        grid, *notes = translated(self._document(stacked=True), self._lang)
+        assert isinstance(grid, Grid)
+        return latex(grid, [note for note in notes if isinstance(note, Line)])
 
-def paper_table_of(paper: "Paper", digits: int, lang: str) -> PaperTable:
-    from cutline.views.content.paper import paper_frame, paper_methods
-    from cutline.views.language import translate
+    def _document(self, stacked: bool = False) -> "Document":
+        from cutline.views.content.paper import paper_footnotes, paper_grid
 
-    methods = translate(paper_methods(paper), lang)
-    return PaperTable(paper_frame(paper, digits, lang), methods, paper.sliced, lang)
+        return [paper_grid(self._paper, self._digits, stacked), *paper_footnotes(self._paper)]

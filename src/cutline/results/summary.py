@@ -97,13 +97,3 @@ class Comparison:
     differences: tuple[Difference, ...]
     leaders: tuple[list[Difference], ...]  # for each metric, the best model against the rest
     level: float
-
-
-@dataclass(frozen=True)
-class Paper:
-    read: WhatWasRead
-    estimates: tuple[Estimate, ...]
-    typed_names: frozenset[str]  # the metrics as the user named them, which may be by alias
-    clusters: dict[str | None, int | None]  # by slice
-    sliced: bool
-    level: float

@@ -17,7 +17,6 @@ from cutline.analysis.frames import class_labels
 from cutline.analysis.tables import confusion, distributions, priority
 from cutline.analysis.tables.estimates import MetricNames, class_estimates, estimates
 from cutline.formulas import lookup
-from cutline.formulas.registry import canonical
 from cutline.results.cautions import Finding
 from cutline.results.comparison import Difference
 from cutline.results.estimate import Estimate
@@ -28,7 +27,6 @@ from cutline.results.summary import (
     Errors,
     Leaderboard,
     Matrix,
-    Paper,
     SideBySide,
     Summary,
     WhatWasRead,
@@ -42,15 +40,9 @@ _FEWEST_SLICED, _MOST_SLICED = 3, 7  # models
 _MOST_NAMED = 6  # slices, by one caution
 
 
-def _cluster_count(study: Study, slice: str | None) -> int | None:
-    """The number of clusters, if the user gave any."""
-    sample = study.sample(Part(study.models[0], slice))
-    named = sample.clustered and "cluster" not in study.settings.implied
-    return sample.cluster_count() if named else None
-
-
 def what_was_read(study: Study) -> WhatWasRead:
     data = study.dataset
+    has_clusters = study.whole().clustered and "cluster" not in study.settings.implied
     rules = (
         DecisionRule(
             model, prediction.kind, prediction.threshold, bool(prediction.label_thresholds)
@@ -62,7 +54,7 @@ def what_was_read(study: Study) -> WhatWasRead:
         task=study.task.name,
         models=tuple(study.models),
         rows=study.whole().distinct_size(),
-        clusters=_cluster_count(study, None),
+        clusters=study.whole().cluster_count() if has_clusters else None,
         folds=len(data.folds),
         weighted=as_sampled(study.whole()).weights.sampled
         and "weight" not in study.settings.implied,
@@ -153,20 +145,6 @@ def calibration(study: Study, model: object, bins: int) -> SideBySide:
     )
     names = [metric.name for metric in metrics if study.task.name in metric.tasks]
     return _unranked(study, estimates(study, names, study.parts(model, None)))
-
-
-def paper(
-    study: Study, names: MetricNames, parts: Sequence[Part], interval: str | None, resamples: int
-) -> Paper:
-    typed = [names] if isinstance(names, str) else names if isinstance(names, Sequence) else []
-    return Paper(
-        what_was_read(study),
-        tuple(estimates(study, names, parts, interval, resamples)),
-        frozenset(canonical(name) for name in typed if isinstance(name, str)),
-        {part.slice: _cluster_count(study, part.slice) for part in parts},
-        bool(study.slices),
-        study.settings.level,
-    )
 
 
 def leaderboard(study: Study, metric: str) -> Leaderboard | None:

@@ -1,91 +1,191 @@
-"""A table to put in a paper."""
+"""A table to put in a paper, and the sentences that go under it."""
 
-import polars as pl
+import math
+from collections.abc import Iterator, Sequence
 
 from cutline.formulas import lookup
 from cutline.formulas.registry import OF_LABELS
 from cutline.results.estimate import Estimate
-from cutline.results.summary import Paper
+from cutline.results.paper import Entry, Paper, Size
 from cutline.text import Text, joined, say
 from cutline.views.content import methods, numbers
-from cutline.views.content.document import Document, Grid, Line
-from cutline.views.content.summary import threshold_rule
+from cutline.views.content.document import Cell, Document, Grid, Line
+from cutline.views.content.summary import notes_on, threshold_rule
 from cutline.views.content.tables import label
-from cutline.views.language import translate
 
-_CLINICAL = {"sensitivity": say("Sensitivity"), "ppv": say("PPV")}
-
-
-def _labels(paper: Paper) -> dict[str, Text]:
-    """A metric that was asked for by its clinical name keeps that name."""
-    return {lookup(name).name: _CLINICAL[name] for name in paper.typed_names & _CLINICAL.keys()}
-
-
-def _size(slice: str | None, rows: int, clusters: int | None) -> Text:
-    name = slice or say("all")
-    if clusters is None:
-        return say("{slice} (n = {rows:,})", slice=name, rows=rows)
-    return say(
-        "{slice} (n = {rows:,} in {clusters:,} clusters)", slice=name, rows=rows, clusters=clusters
-    )
+# Aliases that clinicians use, as labels in English and Korean.
+_CLINICAL = {
+    "sensitivity": ("Sensitivity", "민감도"),
+    "ppv": ("PPV", "양성 예측도"),
+    "fpr": ("FPR", "위양성률"),
+    "fnr": ("FNR", "위음성률"),
+    "false_positive_rate": ("False positive rate", "위양성률"),
+    "false_negative_rate": ("False negative rate", "위음성률"),
+}
 
 
-def _entry(estimate: Estimate, digits: int) -> str:
-    value, lower, upper = (
-        numbers.fixed(number, digits) for number in (estimate.value, estimate.lower, estimate.upper)
-    )
-    if lower == numbers.UNDEFINED:
-        return value
-    return (
-        f"{value} ({lower} to {upper})" if lower.startswith("-") else f"{value} ({lower}-{upper})"
-    )
+def _label(name: str, typed: str) -> str:
+    """A metric that was asked for by a clinical name keeps it, even inside a longer name."""
+    metric = lookup(name)
+    english, korean = metric.label, metric.korean
+    for alias, (in_english, in_korean) in _CLINICAL.items():
+        if f"_{alias}_" in f"_{typed}_":
+            usual = lookup(alias)
+            within = in_english if in_english.isupper() else in_english.lower()
+            english = english.replace(usual.label, in_english).replace(usual.label.lower(), within)
+            korean = korean.replace(usual.korean, in_korean)
+    return label(metric._replace(label=english, korean=korean))
 
 
-def paper_frame(paper: Paper, digits: int, lang: str) -> pl.DataFrame:
-    """A row for each metric, and a column for each model."""
-    entries = {(e.slice, e.metric, e.model): _entry(e, digits) for e in paper.estimates}
-    sizes = {(e.slice, e.metric): e.n for e in paper.estimates}
-    columns: dict[str, list[str]] = {}
-    if paper.sliced:
-        columns[say("Slice")] = [
-            _size(slice, rows, paper.clusters[slice]) for (slice, _), rows in sizes.items()
+def _labels(paper: Paper) -> dict[str, str]:
+    names = dict.fromkeys(entry.estimate.metric for entry in paper.entries)
+    return {name: _label(name, paper.typed_names.get(name, "")) for name in names}
+
+
+def _slice_heading(slice: str | None, size: Size) -> Text:
+    facts = [say("n = {rows:,}", rows=size.rows)]
+    if size.clusters is not None:
+        facts = [
+            say("n = {rows:,} in {clusters:,} clusters", rows=size.rows, clusters=size.clusters)
         ]
-    clinical = _labels(paper)
-    columns[say("Metric")] = [clinical.get(metric) or label(lookup(metric)) for _, metric in sizes]
-    columns = {
-        str(translate(name, lang)): [translate(text, lang) for text in texts]
-        for name, texts in columns.items()
-    }
-    for model in dict.fromkeys(e.model for e in paper.estimates):
-        name = model
-        while name in columns:
-            name += " "
-        columns[name] = [entries.get((*row, model), "") for row in sizes]
-    return pl.DataFrame(columns)
+    if size.events is not None:
+        facts.append(say("{events:,} positive", events=size.events))
+    return say("{slice} ({size})", slice=say("all") if slice is None else slice, size=joined(facts))
+
+
+def _has_interval(estimate: Estimate) -> bool:
+    return estimate.lower is not None and not math.isnan(estimate.lower)
+
+
+def _is_observed_count(entry: Entry) -> bool:
+    return entry.fraction is not None and lookup(entry.estimate.metric).counted
+
+
+def _with_interval(estimate: Estimate, digits: int) -> str:
+    values = [estimate.value]
+    if _has_interval(estimate):
+        values += [limit for limit in (estimate.lower, estimate.upper) if limit is not None]
+    if lookup(estimate.metric).counted:  # a sum of weights
+        digits = min(digits, 1)
+    # A row of zeros would hide a small quantity, such as a squared error.
+    tiny = 0 < max(map(abs, values)) < 10.0**-digits / 2
+    value, *limits = (numbers.number(x) if tiny else numbers.fixed(x, digits) for x in values)
+    if not limits:
+        return value
+    low, high = limits
+    if "-" in low + high:
+        return joined([value, say("({low} to {high})", low=low, high=high)], " ")
+    return f"{value} ({low}-{high})"
+
+
+def _cell(entry: Entry, digits: int, stacked: bool) -> str | Cell:
+    text = _with_interval(entry.estimate, digits)
+    if entry.fraction is None:
+        return text
+    fraction = "{:,}/{:,}".format(*entry.fraction)
+    if _is_observed_count(entry) or math.isnan(entry.estimate.value):
+        return fraction
+    return Cell(text, fraction) if stacked else joined([fraction, text], " = ")
+
+
+def paper_grid(paper: Paper, digits: int, stacked: bool = False) -> Grid:
+    """A row for each slice and metric, and a column for each model.
+
+    With `stacked`, a proportion's counts are its cell's aside, for a page to set on their own line.
+    """
+    labels = _labels(paper)
+    models = list(dict.fromkeys(entry.estimate.model for entry in paper.entries))
+    cells: dict[str | None, dict[str, dict[str, str | Cell]]] = {}
+    for entry in paper.entries:
+        e = entry.estimate
+        cells.setdefault(e.slice, {}).setdefault(e.metric, {})[e.model] = _cell(
+            entry, digits, stacked
+        )
+    rows: list[list[str | Cell]] = [
+        [_slice_heading(slice, paper.sizes[slice]), labels[metric]]
+        + [by_model.get(model, "") for model in models]
+        for slice, by_metric in cells.items()
+        for metric, by_model in by_metric.items()
+    ]
+    grid = Grid([say("Slice"), say("Metric"), *models], rows, keys=2)
+    return grid if paper.sliced else grid.without(0)
+
+
+def _about_the_rows(paper: Paper) -> Iterator[str]:
+    read, (rows, events, clusters) = paper.read, paper.sizes[None]
+    if clusters is None:
+        yield say("Results are for {rows:,} observations.", rows=rows)
+    else:
+        yield say(
+            "Results are for {rows:,} observations in {clusters:,} clusters.",
+            rows=rows,
+            clusters=clusters,
+        )
+    if read.folds > 1:
+        yield say("Predictions are out of fold, pooled over {folds:,} folds.", folds=read.folds)
+    if events is not None:
+        yield say(
+            "The positive class is {positive}, with {events:,} events ({share}).",
+            positive=paper.positive,
+            events=events,
+            share=numbers.percent(events / rows),
+        )
+    elif read.about_truth:
+        yield read.about_truth
+    if read.weighted:
+        yield say("Estimates use sampling weights; the numbers of observations do not.")
+    yield from read.notes
+
+
+def _about_thresholds(paper: Paper) -> Iterator[str]:
+    """Only those that the table rests on. Net benefit cuts probabilities at its own risk."""
+    used = {(entry.estimate.model, entry.estimate.metric) for entry in paper.entries}
+    rules = [
+        rule
+        for rule in paper.read.rules
+        if any(
+            model == rule.model
+            and (metric := lookup(name)).reads in OF_LABELS
+            and not (metric.acts_at_parameter and rule.kind in ("probabilities", "logits"))
+            for model, name in used
+        )
+    ]
+    if rules:
+        yield threshold_rule(rules)
+
+
+def _about_intervals(paper: Paper, entries: Sequence[Entry]) -> Iterator[str]:
+    labels = _labels(paper)
+    uses = list(dict.fromkeys((entry.estimate.metric, entry.estimate.method) for entry in entries))
+    sources = methods.sources(uses)
+    yield methods.of_intervals(uses, paper.level, labels)
+    used = {str(method).removesuffix("_clustered") for _, method in uses}
+    if "bootstrap" in used:
+        yield say("The bootstrap drew {resamples:,} resamples.", resamples=paper.resamples)
+    if paper.read.weighted and used & {"wilson", "clopper_pearson", "mover"}:
+        yield say("Binomial limits use Kish's effective sample size.")
+        sources.append("Kish 1965")
+    if paper.read.clusters is None and any("_clustered" in str(method) for _, method in uses):
+        yield say("An observation's repeated predictions form one cluster.")
+    if any(entry.allows_for_refitting for entry in entries):
+        yield say("Intervals are widened for refitting, after Nadeau and Bengio.")
+        sources.append("Nadeau and Bengio 2003")
+    fixed = dict.fromkeys(labels[e.estimate.metric] for e in entries if not e.allows_for_refitting)
+    if fixed and paper.read.folds > 1:
+        yield say("The intervals of {metrics} do not allow for refitting.", metrics=joined(fixed))
+    if sources:
+        yield say("Sources: {sources}.", sources="; ".join(dict.fromkeys(sources)))
 
 
 def paper_methods(paper: Paper) -> Text:
-    read = paper.read
-    size = say("Results are for {rows:,} observations.", rows=read.rows)
-    if read.clusters:
-        size = say(
-            "Results are for {rows:,} observations in {clusters:,} clusters.",
-            rows=read.rows,
-            clusters=read.clusters,
-        )
-    sentences = [size, *read.notes]
-    if read.folds > 1:
-        sentences.append(
-            say("Predictions are out of fold, pooled over {folds:,} folds.", folds=read.folds)
-        )
-    if read.weighted:
-        sentences.append(say("Estimates use sampling weights."))
-    if read.rules and any(lookup(e.metric).reads in OF_LABELS for e in paper.estimates):
-        sentences.append(threshold_rule(read.rules))
-    if used := [(e.metric, e.method) for e in paper.estimates if e.method]:
-        sentences.append(methods.of_intervals(used, paper.level, _labels(paper)))
+    sentences = [*_about_the_rows(paper), *_about_thresholds(paper)]
+    shown = [e for e in paper.entries if _has_interval(e.estimate) and not _is_observed_count(e)]
+    if shown:
+        sentences += _about_intervals(paper, shown)
     return joined(sentences, " ")
 
 
-def paper_document(table: pl.DataFrame, sentence: str, sliced: bool) -> Document:
-    return [Grid(table.columns, table.rows(), keys=2 if sliced else 1), Line(sentence)]
+def paper_footnotes(paper: Paper) -> Document:
+    """The methods, then why any value is missing or doubtful."""
+    notes = notes_on([entry.estimate for entry in paper.entries])
+    return [Line(paper_methods(paper)), *notes]

@@ -1,0 +1,33 @@
+"""What a paper's table of results states."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cutline.results.estimate import Estimate
+from cutline.results.summary import WhatWasRead
+
+
+class Size(NamedTuple):
+    """The whole data or one slice, counted without weights."""
+
+    rows: int
+    events: int | None  # None unless one class is the positive one
+    clusters: int | None  # None unless the user gave them
+
+
+class Entry(NamedTuple):
+    estimate: Estimate  # with folds, its method is the one that was widened for refitting
+    fraction: tuple[int, int] | None  # numerator and denominator, where both are numbers of rows
+    allows_for_refitting: bool
+
+
+@dataclass(frozen=True)
+class Paper:
+    read: WhatWasRead
+    entries: tuple[Entry, ...]
+    sizes: dict[str | None, Size]  # by slice; the whole data is None, and is always there
+    positive: str | None  # the positive class
+    typed_names: dict[str, str]  # by metric, the name or alias that the user asked for it by
+    sliced: bool
+    level: float
+    resamples: int
