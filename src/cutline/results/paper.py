@@ -25,7 +25,9 @@ class Entry(NamedTuple):
 class Paper:
     read: WhatWasRead
     entries: tuple[Entry, ...]
-    sizes: dict[str | None, Size]  # by slice; the whole data is None, and is always there
+    sizes: dict[
+        str | None, Size
+    ]  # by slice; first the whole data (None), or the one slice asked for
     positive: str | None  # the positive class
     typed_names: dict[str, str]  # by metric, the name or alias that the user asked for it by
     sliced: bool

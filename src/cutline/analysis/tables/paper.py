@@ -137,14 +137,14 @@ def paper(
     scopes = study.scopes(slice)
     sizes = {
         name: size
-        for scope in dict.fromkeys([None, *scopes])
+        for scope in scopes
         for name, size in zip(study.names(scope), _sizes(study, scope, read), strict=True)
     }
     return Paper(
         read,
         tuple(_entries(study, table, scopes)),
         sizes,
-        None if sizes[None].events is None else class_labels(study)[1],
+        class_labels(study)[1] if isinstance(study.whole(), BinarySample) else None,
         {study.metric(name).name: canonical(name) for name in typed if isinstance(name, str)},
         bool(study.slices),
         study.settings.level,

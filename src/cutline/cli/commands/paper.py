@@ -62,7 +62,7 @@ def paper(
 ) -> None:
     """Write a table for a paper, with the sentences for its methods.
 
-    Example: cutline paper scans.csv --truth y --pred p --metric auc --metric sensitivity --interval auc=delong --format latex
+    Example: cutline paper scans.csv --truth y --pred p --metric auc --interval auc=delong --format latex
     """
     methods, output = _methods(interval or []), shared.output
     result = load(file, truth, pred, shared).paper_table(

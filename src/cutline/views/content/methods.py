@@ -83,12 +83,12 @@ def _by_method(uses: Uses) -> dict[_Method, list[str]]:
     return metrics
 
 
-def _listed(by_method: Mapping[_Method, list[str]], labels: Mapping[str, str]) -> Text:
+def _listed(by_method: Mapping[_Method, list[str]], labelled: bool = False) -> Text:
     each = (
         say(
             "{method} ({metrics})",
             method=method.name,
-            metrics=joined(labels.get(metric) or label(lookup(metric)) for metric in metrics),
+            metrics=joined(metric if labelled else label(lookup(metric)) for metric in metrics),
         )
         for method, metrics in by_method.items()
     )
@@ -106,13 +106,14 @@ def sources(uses: Uses) -> list[str]:
     return [method.source for method in _by_method(uses) if method.source]
 
 
-def of_intervals(uses: Uses, level: float, labels: Mapping[str, str] | None = None) -> Text:
+def of_intervals(uses: Uses, level: float, labelled: bool = False) -> Text:
+    """`labelled` says that the metrics are given by their labels, not their names."""
     if not (by_method := _by_method(uses)):
         return say("No confidence intervals are given.")
     sentence = say(
         "In parentheses are {level} confidence intervals, by {uses}.",
         level=numbers.percent(level),
-        uses=_listed(by_method, labels or {}),
+        uses=_listed(by_method, labelled),
     )
     return _with_clusters(sentence, by_method)
 
@@ -124,6 +125,6 @@ def of_comparisons(uses: Uses, level: float) -> Text:
         "Models are compared on the same rows by {uses}. Verdicts use Holm-adjusted p-values; the"
         " {level} intervals are not adjusted.",
         level=numbers.percent(level),
-        uses=_listed(by_method, {}),
+        uses=_listed(by_method),
     )
     return _with_clusters(sentence, by_method)

@@ -112,7 +112,7 @@ def paper_grid(paper: Paper, digits: int, stacked: bool = False) -> Grid:
 
 
 def _about_the_rows(paper: Paper) -> Iterator[str]:
-    read, (rows, events, clusters) = paper.read, paper.sizes[None]
+    read, (slice, (rows, events, clusters)) = paper.read, next(iter(paper.sizes.items()))
     if clusters is None:
         yield say("Results are for {rows:,} observations.", rows=rows)
     else:
@@ -125,12 +125,12 @@ def _about_the_rows(paper: Paper) -> Iterator[str]:
         yield say("Predictions are out of fold, pooled over {folds:,} folds.", folds=read.folds)
     if events is not None:
         yield say(
-            "The positive class is {positive}, with {events:,} events ({share}).",
+            "The positive class is {positive}, and the number of events is {events:,} ({share}).",
             positive=paper.positive,
             events=events,
             share=numbers.percent(events / rows),
         )
-    elif read.about_truth:
+    elif read.about_truth and slice is None:
         yield read.about_truth
     if read.weighted:
         yield say("Estimates use sampling weights; the numbers of observations do not.")
@@ -154,11 +154,23 @@ def _about_thresholds(paper: Paper) -> Iterator[str]:
         yield threshold_rule(rules)
 
 
+def _methods_used(estimates: Sequence[Estimate], labels: dict[str, str]) -> methods.Uses:
+    """Slices are named apart where their method is not that of the whole data."""
+    overall = {(e.model, e.metric): e.method for e in estimates if e.slice is None}
+    uses = []
+    for e in estimates:
+        name = labels[e.metric]
+        if overall.get((e.model, e.metric), e.method) != e.method:
+            name = say("{metric} in slices", metric=name)
+        uses.append((name, e.method))
+    return list(dict.fromkeys(uses))
+
+
 def _about_intervals(paper: Paper, entries: Sequence[Entry]) -> Iterator[str]:
     labels = _labels(paper)
-    uses = list(dict.fromkeys((entry.estimate.metric, entry.estimate.method) for entry in entries))
+    uses = _methods_used([entry.estimate for entry in entries], labels)
     sources = methods.sources(uses)
-    yield methods.of_intervals(uses, paper.level, labels)
+    yield methods.of_intervals(uses, paper.level, labelled=True)
     used = {str(method).removesuffix("_clustered") for _, method in uses}
     if "bootstrap" in used:
         yield say("The bootstrap drew {resamples:,} resamples.", resamples=paper.resamples)

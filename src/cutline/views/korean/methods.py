@@ -44,7 +44,7 @@ KOREAN = {
     "No confidence intervals are given.": "신뢰구간은 제시하지 않았습니다.",
     "n = {rows:,} in {clusters:,} clusters": "n = {rows:,}, 군집 {clusters:,}개",
     "{events:,} positive": "양성 {events:,}건",
-    "The positive class is {positive}, with {events:,} events ({share}).":
+    "The positive class is {positive}, and the number of events is {events:,} ({share}).":
         "양성 클래스는 {positive}이며, 양성은 {events:,}건({share})입니다.",
     "Estimates use sampling weights; the numbers of observations do not.":
         "추정값에는 표본 가중치를 적용했고, 관측치 수에는 적용하지 않았습니다.",
@@ -56,6 +56,7 @@ KOREAN = {
         "모델의 재학습을 고려해 Nadeau-Bengio 보정으로 구간을 넓혔습니다.",
     "The intervals of {metrics} do not allow for refitting.":
         "{metrics}의 구간은 모델의 재학습을 고려하지 않습니다.",
+    "{metric} in slices": "그룹별 {metric}",
     "Sources: {sources}.": "출처: {sources}.",
 }
 # fmt: on

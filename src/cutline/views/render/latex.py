@@ -39,7 +39,7 @@ _LIGATURE = re.compile(r"([-',])(?=\1)")
 
 
 def _escape(text: str) -> str:
-    return _LIGATURE.sub(r"\1{}", visible(text).translate(_ESCAPES))
+    return _LIGATURE.sub(r"\1{}", visible(text).translate(_ESCAPES)).replace("–", "--")
 
 
 def _number(text: str) -> str:
