@@ -21,7 +21,7 @@ from cutline.api.choice import Choice, choice_of
 from cutline.api.gate import Gate, gate_of
 from cutline.api.kinds import BinStrategy, CalibrationMethod, CurveKind, IntervalMethod, TableName
 from cutline.api.labels import LabelChoice, label_choice_of
-from cutline.api.paper import PaperTable, paper_table_of
+from cutline.api.paper import PaperTable
 from cutline.api.plan import Plan
 from cutline.api.shown import Printable, Screen
 from cutline.arrays import ArrayLike, Label
@@ -753,7 +753,7 @@ class Evaluation(Printable):
         *,
         model: Models = None,
         slice: Slices = EVERY,
-        interval: IntervalMethod | None = "auto",
+        interval: IntervalMethod | Mapping[str, IntervalMethod | None] | None = "auto",
         resamples: int = 1_000,
         digits: int = 3,
     ) -> PaperTable:
@@ -763,17 +763,18 @@ class Evaluation(Printable):
             names: The metrics. "sensitivity" and "ppv" keep those names.
             model: The model or models.
             slice: One slice, or None for the whole data alone.
-            interval: The intervals' method, or None to skip them.
+            interval: The intervals' method, or None to skip them. A dict gives one by metric, as in
+                `{"auc": "delong", "*": "clopper_pearson"}`, where "*" stands for the others.
             resamples: How many, for the bootstrap.
             digits: The number of decimals.
 
         Returns:
             The table, with the sentences for a methods section.
         """
-        from cutline.analysis.tables.summary import paper
+        from cutline.analysis.tables.paper import paper
 
-        result = paper(self._study, names, self._study.parts(model, slice), interval, resamples)
-        return paper_table_of(result, check_whole("digits", digits, 0, 15), self._lang)
+        result = paper(self._study, names, model, slice, interval, resamples)
+        return PaperTable(result, check_whole("digits", digits, 0, 15), self._lang)
 
     def cautions(self) -> list[str]:
         """What should give a reader pause, such as too few positives or a weak slice.

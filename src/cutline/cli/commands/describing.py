@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, cast
 from cyclopts import Parameter
 
 import cutline
-from cutline.api.kinds import BinStrategy, CalibrationTable, DetailTable, IntervalMethod
+from cutline.api.kinds import BinStrategy, CalibrationTable, DetailTable
 from cutline.cli.commands.application import app
 from cutline.cli.options import (
     OUTPUT,
@@ -164,28 +164,6 @@ def calibration(
         "net-benefit": {"at": at or ...},
     }
     show_table(load(file, truth, pred, shared), shared.output, show, **options.get(show, {}))
-
-
-@app.command(sort_key=7)
-def paper(
-    file: File,
-    /,
-    *,
-    truth: Truth = None,
-    pred: Models = None,
-    metric: Metrics = None,
-    interval: Interval = "auto",
-    resamples: Resamples = 1_000,
-    shared: Shared = SHARED,
-) -> None:
-    """Write a table for a paper, with the sentences for its methods.
-
-    Example: cutline paper scans.csv --truth y --pred p --cluster patient --format markdown
-    """
-    ev, output = load(file, truth, pred, shared), shared.output
-    method = None if interval == "none" else cast(IntervalMethod, interval)  # paper_table checks it
-    result = ev.paper_table(metric, interval=method, resamples=resamples, digits=output.digits or 3)
-    emit(output, result, [result.methods] if output.for_programs else [])
 
 
 @app.command(sort_key=8)
