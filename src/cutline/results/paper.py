@@ -29,7 +29,7 @@ class Paper:
         str | None, Size
     ]  # by slice; first the whole data (None), or the one slice asked for
     positive: str | None  # the positive class
-    typed_names: dict[str, str]  # by metric, the name or alias that the user asked for it by
+    typed_names: frozenset[str]  # the metrics as the user named them, which may be by alias
     sliced: bool
     level: float
     resamples: int

@@ -10,11 +10,10 @@ import numpy as np
 from cutline.analysis.frames import class_labels
 from cutline.analysis.intervals.methods import default_method
 from cutline.analysis.tables.estimates import MetricNames, estimates
-from cutline.analysis.tables.summary import what_was_read
+from cutline.analysis.tables.summary import listed_names, typed_names, what_was_read
 from cutline.arrays import Values
 from cutline.errors import InputError, listing
 from cutline.formulas import Metric
-from cutline.formulas.registry import canonical
 from cutline.inputs.predictions import score_notes
 from cutline.results.estimate import Estimate
 from cutline.results.paper import Entry, Paper, Size
@@ -127,11 +126,8 @@ def paper(
     interval: Methods,
     resamples: int,
 ) -> Paper:
-    read, typed = what_was_read(study), []
+    read, names = what_was_read(study), listed_names(study, names)
     if names is not None:
-        names = typed = (
-            [names] if isinstance(names, str) or not isinstance(names, Iterable) else [*names]
-        )
         read = _without_notes_on_defaults(study, read)
     table = _estimates(study, names, study.parts(model, slice), interval, resamples)
     scopes = study.scopes(slice)
@@ -145,7 +141,7 @@ def paper(
         tuple(_entries(study, table, scopes)),
         sizes,
         class_labels(study)[1] if isinstance(study.whole(), BinarySample) else None,
-        {study.metric(name).name: canonical(name) for name in typed if isinstance(name, str)},
+        typed_names(names),
         bool(study.slices),
         study.settings.level,
         resamples,

@@ -1,7 +1,7 @@
 """What the screens and the report say of an evaluation."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -17,6 +17,7 @@ from cutline.analysis.frames import class_labels
 from cutline.analysis.tables import confusion, distributions, priority
 from cutline.analysis.tables.estimates import MetricNames, class_estimates, estimates
 from cutline.formulas import lookup
+from cutline.formulas.registry import canonical
 from cutline.results.cautions import Finding
 from cutline.results.comparison import Difference
 from cutline.results.estimate import Estimate
@@ -65,6 +66,17 @@ def what_was_read(study: Study) -> WhatWasRead:
     )
 
 
+def listed_names(study: Study, names: MetricNames) -> list[str] | None:
+    """The metrics that this call or the evaluation names, in a form that can be read twice."""
+    if names is None:
+        return list(study.settings.metrics) or None
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
+
+
+def typed_names(names: Sequence[str] | None) -> frozenset[str]:
+    return frozenset(canonical(name) for name in names or () if isinstance(name, str))
+
+
 def _best(study: Study, table: Sequence[Estimate]) -> Iterator[tuple[str, str]]:
     """The metric and model of each best value, with its ties, where the models differ."""
     for metric in {estimate.metric for estimate in table}:
@@ -85,6 +97,7 @@ def side_by_side(
     study: Study, names: MetricNames, interval: str | None = "auto", resamples: int = 1_000
 ) -> SideBySide:
     """Every model's estimates, and the leader's test. Its interval allows for its being picked."""
+    names = listed_names(study, names)
     table = estimates(study, names, study.parts(None, None), interval, resamples)
     metric = (
         selection.headline(study, study.models) if names is None else study.metric(table[0].metric)
@@ -100,7 +113,9 @@ def side_by_side(
     else:
         ranking = priority.ranked(study, metric, study.models)
     best = frozenset(_best(study, table))
-    return SideBySide(tuple(table), best, metric.name, tuple(ranking), tuple(against_rest))
+    return SideBySide(
+        tuple(table), best, metric.name, tuple(ranking), tuple(against_rest), typed_names(names)
+    )
 
 
 def ranked_findings(study: Study, ranking: Sequence[str], thorough: bool) -> tuple[Finding, ...]:

@@ -1,7 +1,7 @@
 """The command for a paper's table."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias, cast
 
 from cyclopts import Parameter
 
@@ -10,6 +10,9 @@ from cutline.cli.commands.application import app
 from cutline.cli.options import File, Metrics, Models, Resamples, Shared, Truth, load
 from cutline.cli.output import Output, emit, tell, whole_output
 from cutline.errors import InputError
+
+if TYPE_CHECKING:
+    from cutline import Evaluation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +29,15 @@ class PaperShared(Shared):
 
 
 _DEFAULTS = PaperShared()
+Intervals: TypeAlias = Annotated[
+    list[str] | None,
+    Parameter(
+        help=(
+            "auto, none, wilson, clopper_pearson, delong or bootstrap, for the metrics that it"
+            " suits. auc=delong sets one metric's; repeat it for several."
+        )
+    ),
+]
 
 
 def _methods(texts: list[str]) -> dict[str, IntervalMethod | None]:
@@ -40,6 +52,26 @@ def _methods(texts: list[str]) -> dict[str, IntervalMethod | None]:
     return methods
 
 
+def write_paper(
+    ev: "Evaluation",
+    output: Output,
+    metric: list[str] | None,
+    interval: list[str] | None,
+    resamples: int,
+) -> None:
+    table = ev.paper_table(
+        metric, interval=_methods(interval or []), resamples=resamples, digits=output.digits or 3
+    )
+    if output.for_programs:
+        for sentences in (table.methods, *table.notes):
+            tell(sentences)
+    if output.format == "csv":
+        with whole_output(None, is_text=True) as out:
+            out.write(table.to_csv().encode())
+    else:
+        emit(output, table, latex=table.to_latex)
+
+
 @app.command(sort_key=7)
 def paper(
     file: File,
@@ -48,15 +80,7 @@ def paper(
     truth: Truth = None,
     pred: Models = None,
     metric: Metrics = None,
-    interval: Annotated[
-        list[str] | None,
-        Parameter(
-            help=(
-                "auto, none, wilson, clopper_pearson, delong or bootstrap, for the metrics that it"
-                " suits. auc=delong sets one metric's; repeat it for several."
-            )
-        ),
-    ] = None,
+    interval: Intervals = None,
     resamples: Resamples = 1_000,
     shared: PaperShared = _DEFAULTS,
 ) -> None:
@@ -64,15 +88,4 @@ def paper(
 
     Example: cutline paper scans.csv --truth y --pred p --metric auc --interval auc=delong --format latex
     """
-    methods, output = _methods(interval or []), shared.output
-    result = load(file, truth, pred, shared).paper_table(
-        metric, interval=methods, resamples=resamples, digits=output.digits or 3
-    )
-    if output.for_programs:
-        for sentences in (result.methods, *result.notes):
-            tell(sentences)
-    if output.format == "csv":
-        with whole_output(None, is_text=True) as out:
-            out.write(result.to_csv().encode())
-    else:
-        emit(output, result, latex=result.to_latex)
+    write_paper(load(file, truth, pred, shared), shared.output, metric, interval, resamples)

@@ -22,6 +22,9 @@ _METHODS = {
     "wilson": _Method(say("Wilson's score method"), "Wilson 1927"),
     "clopper_pearson": _Method(say("the Clopper-Pearson method"), "Clopper and Pearson 1934"),
     "mover": _Method(say("Wilson limits combined by MOVER"), "Zou and Donner 2008"),
+    "woolf": _Method(
+        say("Woolf's log method, adding 0.5 to every cell if one is empty"), "Woolf 1955"
+    ),
     "score": _Method(say("Cutline's adaptation of Newcombe's score method"), "Newcombe 2006"),
     "delong": _Method(say("DeLong's method"), "DeLong et al. 1988"),
     "kolmogorov": _Method(

@@ -9,37 +9,15 @@ from cutline.results.estimate import Estimate
 from cutline.results.paper import Entry, Paper, Size
 from cutline.text import Text, joined, say
 from cutline.views.content import methods, numbers
+from cutline.views.content.clinical import clinical_labels
 from cutline.views.content.document import Cell, Document, Grid, Line
 from cutline.views.content.summary import notes_on, threshold_rule
 from cutline.views.content.tables import label
 
-# Aliases that clinicians use, as labels in English and Korean.
-_CLINICAL = {
-    "sensitivity": ("Sensitivity", "민감도"),
-    "ppv": ("PPV", "양성 예측도"),
-    "fpr": ("FPR", "위양성률"),
-    "fnr": ("FNR", "위음성률"),
-    "false_positive_rate": ("False positive rate", "위양성률"),
-    "false_negative_rate": ("False negative rate", "위음성률"),
-}
-
-
-def _label(name: str, typed: str) -> str:
-    """A metric that was asked for by a clinical name keeps it, even inside a longer name."""
-    metric = lookup(name)
-    english, korean = metric.label, metric.korean
-    for alias, (in_english, in_korean) in _CLINICAL.items():
-        if f"_{alias}_" in f"_{typed}_":
-            usual = lookup(alias)
-            within = in_english if in_english.isupper() else in_english.lower()
-            english = english.replace(usual.label, in_english).replace(usual.label.lower(), within)
-            korean = korean.replace(usual.korean, in_korean)
-    return label(metric._replace(label=english, korean=korean))
-
 
 def _labels(paper: Paper) -> dict[str, str]:
     names = dict.fromkeys(entry.estimate.metric for entry in paper.entries)
-    return {name: _label(name, paper.typed_names.get(name, "")) for name in names}
+    return {name: label(lookup(name)) for name in names} | clinical_labels(paper.typed_names)
 
 
 def _slice_heading(slice: str | None, size: Size) -> Text:
@@ -199,5 +177,5 @@ def paper_methods(paper: Paper) -> Text:
 
 def paper_footnotes(paper: Paper) -> Document:
     """The methods, then why any value is missing or doubtful."""
-    notes = notes_on([entry.estimate for entry in paper.entries])
+    notes = notes_on([entry.estimate for entry in paper.entries], _labels(paper))
     return [Line(paper_methods(paper)), *notes]

@@ -57,6 +57,9 @@ KOREAN = {
     "The intervals of {metrics} do not allow for refitting.":
         "{metrics}의 구간은 모델의 재학습을 고려하지 않습니다.",
     "{metric} in slices": "그룹별 {metric}",
+    "Woolf's log method, adding 0.5 to every cell if one is empty":
+        "Woolf 로그 방법(빈 칸이 있으면 모든 칸에 0.5를 더함)",
+    "Sensitivity": "민감도", "PPV": "양성 예측도",
     "Sources: {sources}.": "출처: {sources}.",
 }
 # fmt: on
