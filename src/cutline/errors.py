@@ -2,12 +2,26 @@
 
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from itertools import islice
+
+from cutline.text import joined, say
+
+# Set for the length of a call whose language is not English.
+warning_translator: ContextVar[Callable[[str], str]] = ContextVar("translator", default=str)
 
 
 class InputError(ValueError):
     """The input cannot be evaluated as given. The message says where, why and what to do."""
+
+    def __init__(self, *args: object, **fields: object) -> None:
+        """With `fields`, the message is a template for `say`, so that it can be translated."""
+        super().__init__(*([say(str(args[0]), **fields)] if fields else args))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without the fields, which may hold anything of the user's."""
+        return type(self), tuple(map(str, self.args)), vars(self)
 
 
 class TooManyScores(InputError):
@@ -27,7 +41,7 @@ def warn(message: str, category: type[Warning] = CutlineWarning) -> None:
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("cutline."):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(warning_translator.get()(message), category, stacklevel=level)
 
 
 def quote(value: object) -> str:
@@ -38,7 +52,7 @@ def quote(value: object) -> str:
 
 def one_of(names: Sequence[str]) -> str:
     *first, last = names
-    return f"{', '.join(first)} or {last}" if first else last
+    return say("{first} or {last}", first=joined(first), last=last) if first else last
 
 
 def listing(values: Iterable[object], most: int = 12) -> str:
@@ -49,7 +63,11 @@ def listing(values: Iterable[object], most: int = 12) -> str:
 def suggestion(name: object, known: Iterable[object]) -> str:
     """A sentence that offers the nearest known name, or nothing when none is near."""
     from difflib import get_close_matches
+    from unicodedata import normalize
 
-    spellings = {str(item).casefold(): item for item in known}
-    nearest = get_close_matches(str(name).casefold(), spellings, n=1)
-    return f" Did you mean {quote(spellings[nearest[0]])}?" if nearest else ""
+    def letters(text: object) -> str:
+        return normalize("NFD", str(text).casefold())  # a Hangul syllable is two or three letters
+
+    spellings = {letters(item): item for item in known}
+    nearest = get_close_matches(letters(name), spellings, n=1)
+    return say(" Did you mean {name}?", name=quote(spellings[nearest[0]])) if nearest else ""

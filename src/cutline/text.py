@@ -12,10 +12,35 @@ class Text(str):
     korean: str | None = None  # for a metric's label, which the registry holds in both languages
 
 
+# A count, what it counts, and any verb that must agree with it.
+_COUNTED = (
+    r"(\{(\w+)(?::[,.\dfg]+)?\} (?:(?:more|other|different|distinct|whole|missing|judged) )?)"
+    r"(class(?=es)|quer(?=ies)|(?:row|value|column|label|model|slice|cluster|fold|field|item|id|"
+    r"number|part|file|document|question|sample|positive|negative|threshold|score|pair|error|"
+    r"feature|resample|comparison|array|bin|time|cell|test)(?=s))(?:ies|es|s)\b"
+    r"(?:( that| which)? (are|were|have|do)\b)?"
+)
+_SINGULAR = {"quer": "query", "are": "is", "were": "was", "have": "has", "do": "does"}
+
+
+def _in_agreement(template: str, fields: dict[str, object]) -> str:
+    """A template is written in the plural. Here "1 rows were" becomes "1 row was"."""
+
+    def agree(match: re.Match[str]) -> str:
+        count, name, noun, pronoun, verb = match.groups("")
+        if fields[name] != 1:
+            return match[0]
+        return f"{count}{_SINGULAR.get(noun, noun)}{pronoun} {_SINGULAR.get(verb, '')}".rstrip()
+
+    return re.sub(_COUNTED, agree, template)
+
+
 def say(template: str, /, **fields: object) -> Text:
     if isinstance(template, Text):
         return template
     text = Text(template.format(**fields))
+    if " 1 " in text or "(1 " in text or text.startswith("1 "):
+        text = Text(_in_agreement(template, fields).format(**fields))
     text.template, text.fields = template, fields
     return text
 

@@ -1,5 +1,6 @@
 """Sentences in the reader's language."""
 
+from cutline.errors import InputError
 from cutline.text import Text
 from cutline.views.content.document import Beside, Block, Cell, Document, Grid, Line
 
@@ -9,14 +10,26 @@ def translate(text: str, lang: str) -> str:
     if lang == "en" or not isinstance(text, Text):
         return text
     from cutline.views.korean import KOREAN
+    from cutline.views.particles import with_particles
 
     if text.korean is not None:
         return text.korean
     fields = {
-        name: translate(value, lang) if isinstance(value, Text) else value
+        name: translate_message(value, lang) if isinstance(value, Text | InputError) else value
         for name, value in text.fields.items()
     }
-    return KOREAN.get(text.template, text.template).format(**fields)
+    return with_particles(KOREAN.get(text.template, text.template), fields).format(**fields)
+
+
+def translate_message(message: str | Exception, lang: str) -> str:
+    """A refusal, warning or definition. It is Cutline's own, so a plain string is looked up too."""
+    if isinstance(message, Exception):
+        return translate_message(message.args[0], lang) if message.args else ""
+    if lang == "en" or isinstance(message, Text):
+        return translate(message, lang)
+    from cutline.views.korean import KOREAN
+
+    return KOREAN.get(message, message)
 
 
 def _cell(cell: str | Cell, lang: str) -> str | Cell:

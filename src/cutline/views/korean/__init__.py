@@ -1,6 +1,6 @@
 """The Korean catalogue, by English template. Metrics' labels are in the registry.
 
-A particle never follows a user's name directly, since which one is right depends on the name.
+A particle straight after a field is written in either form, and made to agree with what fills it.
 """
 
 from importlib import import_module
