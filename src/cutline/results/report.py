@@ -51,6 +51,7 @@ class Report:
     comparison: Differences | None
     explorer: Explorer | None
     evidence: Sequence[Evidence]
+    gains: "pl.DataFrame | None"  # of the best model, as `Evaluation.gains` gives them
     slice_chart: SliceEstimates | None
     trend: Trend | None
     gaps: "pl.DataFrame | None"  # of the best model, as `Evaluation.gaps` gives them

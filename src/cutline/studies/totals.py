@@ -19,7 +19,8 @@ from cutline.tasks import TASKS
 from cutline.tasks.regression import Regression
 
 Result = TypeVar("Result")
-Losses: TypeAlias = dict[str, dict[str, Floats]]  # by model and metric, with an entry for each row
+Loss: TypeAlias = Floats | tuple[Floats, ...]  # a term, or the parts of one, as WAPE's has two
+Losses: TypeAlias = dict[str, dict[str, Loss]]  # by model and metric, with an entry for each row
 _WITH_MOMENTS = (regression.truth, regression.prediction, regression.error)
 _WITH_LARGEST = (regression.absolute_error, regression.true_size)
 
@@ -41,7 +42,7 @@ class Totals(NamedTuple):
 
     size: Floats
     mass: Floats
-    losses: dict[str, Floats]  # mean losses by metric name, since a user's function may not pickle
+    losses: dict[str, Loss]  # mean losses by metric name, since a user's function may not pickle
     means: dict[Hashable, Floats]  # by term, as are the next two
     deviations: dict[Hashable, Floats]  # standard deviations
     largest: dict[Hashable, Floats]
@@ -93,10 +94,15 @@ class Totals(NamedTuple):
 def row_losses(data: Dataset, metrics: Sequence[str]) -> Losses:
     """A user's loss may refuse a batch, so these are found as it comes."""
     terms = {name: term for name in metrics if (term := _summed(name))}
+
+    def loss(rows: ValueRows, term: Callable[..., Values], *arguments: Values) -> Loss:
+        parts = term(rows, *arguments)
+        return tuple(parts) if isinstance(parts, list) else parts  # `each_array` enters tuples
+
     return {
         model: {
-            name: term(ValueRows(data.truth, predicted.values, data.weights), *arguments)
-            for name, (term, *arguments) in terms.items()
+            name: loss(ValueRows(data.truth, predicted.values, data.weights), *term)
+            for name, term in terms.items()
         }
         for model, predicted in data.predictions.items()
     }
@@ -116,7 +122,7 @@ def _moments(
 
 
 @np.errstate(all="ignore")
-def totals_of(rows: ValueRows, losses: dict[str, Floats], members: Integers) -> Totals:
+def totals_of(rows: ValueRows, losses: dict[str, Loss], members: Integers) -> Totals:
     """The totals of each group of these rows. `members` are one row of each."""
     sample, weights = Sample(rows), rows.weights
     means: dict[Hashable, Floats] = {}

@@ -12,6 +12,7 @@ from cutline.analysis.slices import weak
 from cutline.analysis.slices.gaps import gap_table
 from cutline.analysis.tables import summary
 from cutline.analysis.tables.estimates import MetricNames, estimates
+from cutline.analysis.tables.gains import gains_table
 from cutline.analysis.tables.rows import worst
 from cutline.results.charts import ChartData, Differences, SliceEstimates, Trend
 from cutline.results.report import Evidence, Explorer, Report, Topic
@@ -21,7 +22,7 @@ from cutline.studies.study import Part, Study
 if TYPE_CHECKING:
     import polars as pl
 
-_FEWEST_IN_A_TREND = 3
+_FEWEST_IN_A_TREND, _FEWEST_IN_DECILES = 3, 1_000
 _MOST_DETAILED, _MOST_IN_ALL_PAIRS, _WORST_ROWS = 3, 4, 10
 
 
@@ -142,6 +143,13 @@ def _gaps(study: Study, overview: Summary) -> "pl.DataFrame | None":
     return gap_table(study, names, [leader]) if names else None
 
 
+def _gains(study: Study, parts: Sequence[Part]) -> "pl.DataFrame | None":
+    """The best model's deciles, where it has scores and each would hold enough rows to read."""
+    if "gains" not in study.task.tables or study.whole().distinct_size() < _FEWEST_IN_DECILES:
+        return None
+    return gains_table(study, 10, parts[0].model, None) if _scored(study, parts[:1]) else None
+
+
 def report(study: Study, names: MetricNames, rows: bool) -> Report:
     """The report on the named metrics, or the usual ones. `rows` lets it hold raw rows."""
     if names is not None:
@@ -168,6 +176,7 @@ def report(study: Study, names: MetricNames, rows: bool) -> Report:
         comparison=_comparison(study, models, parts),
         explorer=next((section for section in sections if isinstance(section, Explorer)), None),
         evidence=evidence,
+        gains=_gains(study, parts),
         slice_chart=_slice_chart(study, overview),
         trend=_trend(study, models, parts),
         gaps=_gaps(study, overview),

@@ -16,6 +16,7 @@ from cutline.views.content import methods, numbers, summary
 from cutline.views.content.document import Beside, Block, Document, Grid, Line
 from cutline.views.content.errors import errors_document
 from cutline.views.content.explorer import explorer_fields
+from cutline.views.content.gains import gains_document
 from cutline.views.content.gaps import gaps_document
 from cutline.views.content.names import listed, models_left_out
 from cutline.views.content.tables import grid_of, label
@@ -154,7 +155,11 @@ def _where_it_fails(report: Report) -> Iterator[Section]:
 
 
 def _after_explorer(report: Report) -> Iterator[Section]:
-    errors = report.summary.errors
+    errors, ranking = report.summary.errors, report.summary.models.ranking
+    if report.gains is not None:
+        deciles = gains_document(report.gains, _DIGITS, True, 10, report.level)
+        title = say("How many positives do the top scores hold?")
+        yield Section(title, document=deciles + models_left_out(ranking[:1], ranking))
     for evidence in report.evidence:
         omitted = _not_drawn(evidence.drawn, evidence.suited, report)
         if lead := _CALIBRATION_LEADS.get(evidence.topic):
@@ -164,7 +169,7 @@ def _after_explorer(report: Report) -> Iterator[Section]:
             yield Section(say("Where the errors are"), "", evidence.charts, omitted + tables)
     yield from _where_it_fails(report)
     if report.worst is not None:
-        omitted = models_left_out(set(report.worst["model"]), report.summary.models.ranking)
+        omitted = models_left_out(set(report.worst["model"]), ranking)
         yield Section(say("The worst rows"), document=[grid_of(report.worst), *omitted])
     yield _methods(report)
 

@@ -1,0 +1,62 @@
+"""The paired test of two odds ratios, on the log scale, where they are near normal.
+
+On their own scale the larger one's variance grows with its square, and a test has almost no power.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.analysis.intervals.influence import Influence, by_cell
+from cutline.analysis.intervals.proportions import typical_weights
+from cutline.analysis.intervals.quantiles import two_sided_p
+from cutline.analysis.intervals.variance import spread
+from cutline.arrays import Floats, Values
+from cutline.formulas.counts import dor
+from cutline.samples.binary import BinarySample
+
+_ANGLES = np.linspace(0, 2 * np.pi, 128, endpoint=False)
+
+
+class _LogOdds(NamedTuple):
+    value: Values
+    influence: Influence
+    unseen: Values  # the variance that rows which could have been drawn would add to a difference
+
+
+def _log_odds(sample: BinarySample) -> _LogOdds:
+    """As in Woolf's interval, a table with an empty cell gains half a row in each."""
+    counts = sample.counts()
+    cells, weight = np.array(counts), np.array(typical_weights(counts, sample.squared().counts()))
+    padded = cells + weight / 2 * (cells == 0).any(axis=0)
+    signs = np.reshape([1, -1, -1, 1], (4, *[1] * (cells.ndim - 1)))
+    slopes = signs / padded
+    centred = slopes - (slopes * cells).sum(axis=0) / counts.total
+    # Half a row in any cell that is empty; and otherwise a quarter of one more disagreement.
+    unseen = (np.square(weight * slopes) * np.where(cells == 0, 0.5, 0.25)).sum(axis=0)
+    return _LogOdds((signs * np.log(padded)).sum(axis=0), by_cell(sample, centred), unseen)
+
+
+def paired_logs(first: BinarySample, second: BinarySample, df: Values) -> tuple[Floats, Values]:
+    """What `difference_limits` takes, and the p-value for equal odds ratios."""
+    a, b = _log_odds(first), _log_odds(second)
+    of_a, of_b = (spread(one.influence).variance + one.unseen for one in (a, b))
+    of_gap = spread(a.influence, b.influence).variance + a.unseen + b.unseen
+    # The mean of the two logs moves partly with their gap, and partly on its own.
+    along = (of_a - of_b) / 2 / np.sqrt(of_gap)
+    across = np.sqrt(np.maximum((of_a + of_b) / 2 - of_gap / 4 - along**2, 0))
+    gap, error = a.value - b.value, np.sqrt(of_gap)
+    agrees = gap * (dor(first.counts()) - dor(second.counts())) > 0  # half rows may reverse it
+    logs = np.array([gap, error, (a.value + b.value) / 2, along, across])
+    return logs, two_sided_p(gap * agrees / error, df)
+
+
+def difference_limits(logs: Floats, t: Values) -> Floats:
+    """The least and greatest difference of the ratios, on the ellipse of their logs at radius t.
+
+    So the limits hold 0 just when the test does.
+    """
+    gap, error, mean, along, across = logs
+    x, y = (np.multiply.outer(f(_ANGLES), t * np.ones(np.shape(gap))) for f in (np.cos, np.sin))
+    differences = 2 * np.exp(mean + x * along + y * across) * np.sinh((gap + x * error) / 2)
+    return np.array([differences.min(axis=0), differences.max(axis=0)])
