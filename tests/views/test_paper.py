@@ -183,7 +183,7 @@ AWKWARD = r"[a]_b & 5% #1 $x$ {y} ~^ \input{z} <|> -- IL-1β"
 def test_latex():
     text = study({AWKWARD: SCORE}).paper_table(["sensitivity", "calibration_intercept"]).to_latex()
     assert text.startswith("% Needs \\usepackage{booktabs}\n")
-    assert "Sensitivity & 0.634 (0.481--0.764) \\\\*\n & 26/41 \\\\\n" in text
+    assert "Sensitivity & 0.634 (0.481--0.764) \\\\*\n & 26/41 \\\\" in text
     assert re.search(r"\(\$-\$0\.\d+ to 0", text)
     assert r"\_b \& 5\% \#1 \$x\$ \{y\}" in text
     assert r"\input" not in text

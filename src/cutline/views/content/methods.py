@@ -26,6 +26,9 @@ _METHODS = {
         say("Woolf's log method, adding 0.5 to every cell if one is empty"), "Woolf 1955"
     ),
     "score": _Method(say("Cutline's adaptation of Newcombe's score method"), "Newcombe 2006"),
+    "profile": _Method(
+        say("Cutline's profile score method, which allows for estimating the threshold")
+    ),
     "delong": _Method(say("DeLong's method"), "DeLong et al. 1988"),
     "kolmogorov": _Method(
         say("Cutline's MOVER limits at the best threshold, corrected for its choice")
@@ -56,6 +59,9 @@ _METHODS = {
     # Tests of a difference
     "mcnemar": _Method(say("the exact McNemar test")),
     "paired_influence": _Method(say("a paired influence-function t-test"), robust=True),
+    "paired_profile": _Method(
+        say("Cutline's paired profile score test, which allows for estimating the thresholds")
+    ),
     "resampled_t": _Method(say("Nadeau and Bengio's corrected resampled t-test")),
     "unpaired": _Method(say("each model's own interval"), robust=True),
 }

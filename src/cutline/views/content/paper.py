@@ -89,6 +89,17 @@ def paper_grid(paper: Paper, digits: int, stacked: bool = False) -> Grid:
     return grid if paper.sliced else grid.without(0)
 
 
+def _about_events(positive: str, events: int, share: str) -> Text:
+    if positive.lower() == "positive":
+        return say("The number of events is {events:,} ({share}).", events=events, share=share)
+    return say(
+        "The positive class is {positive}, and the number of events is {events:,} ({share}).",
+        positive=positive,
+        events=events,
+        share=share,
+    )
+
+
 def _about_the_rows(paper: Paper) -> Iterator[str]:
     read, (slice, (rows, events, clusters)) = paper.read, next(iter(paper.sizes.items()))
     if clusters is None:
@@ -102,12 +113,7 @@ def _about_the_rows(paper: Paper) -> Iterator[str]:
     if read.folds > 1:
         yield say("Predictions are out of fold, pooled over {folds:,} folds.", folds=read.folds)
     if events is not None:
-        yield say(
-            "The positive class is {positive}, and the number of events is {events:,} ({share}).",
-            positive=paper.positive,
-            events=events,
-            share=numbers.percent(events / rows),
-        )
+        yield _about_events(str(paper.positive), events, numbers.percent(events / rows))
     elif read.about_truth and slice is None:
         yield read.about_truth
     if read.weighted:
@@ -128,7 +134,7 @@ def _about_thresholds(paper: Paper) -> Iterator[str]:
             for model, name in used
         )
     ]
-    if rules:
+    if any(rule.kind != "labels" for rule in rules):
         yield threshold_rule(rules)
 
 

@@ -60,6 +60,11 @@ KOREAN = {
     "Woolf's log method, adding 0.5 to every cell if one is empty":
         "Woolf 로그 방법(빈 칸이 있으면 모든 칸에 0.5를 더함)",
     "Sensitivity": "민감도", "PPV": "양성 예측도",
+    "Cutline's profile score method, which allows for estimating the threshold":
+        "임계값 추정의 불확실성을 반영한 Cutline의 프로파일 스코어 방법",
+    "Cutline's paired profile score test, which allows for estimating the thresholds":
+        "임계값 추정의 불확실성을 반영한 Cutline의 대응 프로파일 스코어 검정",
+    "The number of events is {events:,} ({share}).": "양성은 {events:,}건({share})입니다.",
     "Sources: {sources}.": "출처: {sources}.",
 }
 # fmt: on

@@ -64,7 +64,7 @@ def _body(grid: Grid) -> Iterator[str]:
             line = _row([_escape(name.text), *(_number(cell.text) for cell in cells)])
             if any(cell.aside for cell in cells):
                 yield line + "*"  # no page break before the asides
-                line = _row(["", *(_number(cell.aside) for cell in cells)])
+                line = _row(["", *(_number(cell.aside) for cell in cells)]) + "[2pt]"
             yield line
 
 
