@@ -35,7 +35,9 @@ def _methods_by_metric(study: Study, interval: Methods) -> dict[str, str | None]
     for key, method in interval.items():
         name = key if key == _OTHER_METRICS else study.metric(key).name
         if name in methods:
-            raise InputError(f"interval (--interval) names {name} twice. Give it one method.")
+            raise InputError(
+                "interval (--interval) names {metric} twice. Give it one method.", metric=name
+            )
         methods[name] = method
     return methods
 
@@ -49,8 +51,10 @@ def _estimates(
     for metric, method in methods.items():
         if not (shown := [Part(e.model, e.slice) for e in usual if e.metric == metric]):
             raise InputError(
-                f"interval (--interval) names {metric}, which is not in the table. Its metrics are"
-                f" {listing(dict.fromkeys(e.metric for e in usual))}."
+                "interval (--interval) names {metric}, which is not in the table. Its metrics are"
+                " {shown}.",
+                metric=metric,
+                shown=listing(dict.fromkeys(e.metric for e in usual)),
             )
         chosen = estimates(study, metric, shown, method, resamples)
         table |= {(e.model, e.slice, e.metric): e for e in chosen}

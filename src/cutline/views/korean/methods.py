@@ -65,6 +65,12 @@ KOREAN = {
     "Cutline's paired profile score test, which allows for estimating the thresholds":
         "임계값 추정의 불확실성을 반영한 Cutline의 대응 프로파일 스코어 검정",
     "The number of events is {events:,} ({share}).": "양성은 {events:,}건({share})입니다.",
+    "interval (--interval) names {metric} twice. Give it one method.":
+        "interval(--interval)에 {metric} 지표가 두 번 나옵니다. 방법을 하나만 지정하세요.",
+    "interval (--interval) names {metric}, which is not in the table. Its metrics are {shown}.":
+        "interval(--interval)에 지정한 {metric} 지표가 표에 없습니다. 표의 지표: {shown}.",
+    "--interval was given twice. For one metric's own, write auc=delong.":
+        "--interval을 두 번 지정했습니다. 지표마다 따로 정하려면 auc=delong처럼 쓰세요.",
     "Sources: {sources}.": "출처: {sources}.",
 }
 # fmt: on
