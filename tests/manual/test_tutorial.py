@@ -4,7 +4,6 @@ import ast
 import html
 import re
 from collections import Counter
-from urllib.error import URLError
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -74,7 +73,7 @@ def test_a_download_is_kept_and_a_failed_one_leaves_nothing(page, tmp_path, monk
     names = {}
     tutorials.run(next(cells(page.read_text("utf-8"))).code, names)
     download, source = names["download"], tmp_path / "rows.csv"
-    with pytest.raises(URLError):
+    with pytest.raises(OSError, match=r"file:.*rows\.csv.* data.rows\.csv"):
         download(source.as_uri())
     source.write_text("a\n1\n")
     assert download(source.as_uri()).read_text() == "a\n1\n"
