@@ -49,7 +49,7 @@ def test_every_kind_draws_any_name_in_korean(task, kind):
         truth, {HOSTILE[0]: pred, HOSTILE[1]: pred[::-1]}, by=HOSTILE * 100, lang="ko"
     )
     drawn = " ".join(texts(ax := ev.plot(kind)))
-    assert fonts.HANGUL.search(ax.get_title("left") + ax.get_xlabel())
+    assert fonts.HANGUL.search(ax.get_title() + ax.get_xlabel())
     assert HOSTILE[0] in drawn
     assert "_불량\\x1b" in drawn
     assert dict(mpl.rcParams) == before
@@ -61,7 +61,8 @@ def test_the_roc_plot_is_the_curve():
     curve, point, diagonal = (line.get_xydata().tolist() for line in given.lines[:3])
     assert curve == ev.curve().select("fall_out", "recall").to_numpy().tolist()
     assert (point, diagonal) == ([[0.5, 2 / 3]], [[0, 0], [1, 1]])
-    assert "model (AUC 0.792)" in texts(given)
+    auc = ev.metric("roc_auc")
+    assert f"model (AUC 0.792, 95% CI {auc.lower:.3f}–{auc.upper:.3f})" in texts(given)
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -125,7 +126,7 @@ def test_a_kind_that_does_not_suit_the_task_names_those_that_do():
 def test_models_that_would_hide_each_other_get_panels(task, kind, rows):
     truth, pred = draw(task, rows)
     panels = cutline.evaluate(truth, {"a": pred, "b": pred[::-1]}).plot(kind).figure.axes
-    assert [panel.get_title("left")[-3:] for panel in panels] == ["· a", "· b"]
+    assert [panel.get_title()[-3:] for panel in panels] == ["· a", "· b"]
     assert panels[0].get_ylim() == panels[1].get_ylim()
 
 
@@ -143,7 +144,8 @@ def test_long_names_stay_inside_the_figure(kind):
     ax = cutline.evaluate(truth, models, by=np.arange(200) % 2).plot(kind)
     ax.figure.canvas.draw()
     legend = ax.get_legend().get_window_extent()
-    assert ax.bbox.x1 <= legend.x0 < legend.x1 <= ax.figure.bbox.x1
+    assert not legend.count_contains(ax.transData.transform(ax.lines[0].get_xydata()))
+    assert all(ax.figure.bbox.contains(*corner) for corner in legend.corners())
 
 
 def test_rare_rows_stay_visible():

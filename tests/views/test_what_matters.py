@@ -231,7 +231,7 @@ def test_a_trend_marks_the_period_that_broke_however_many_there_are(periods):
     day, broken = np.datetime64("2026-03-02") + rows // 60, np.datetime64("2026-03-06")
     wrong = np.where(day == broken, rows % 60 < 45, rows % 60 < 6)
     ax = cutline.evaluate(rows % 2, (rows % 2) ^ wrong, by=day).plot("trend", metric="accuracy")
-    (rings,) = (line for line in ax.lines if line.get_markersize() == 11)
+    (rings,) = (line for line in ax.lines if line.get_label() == "Worse than the others")
     assert rings.get_xydata().tolist() == [[dates.date2num(broken), 0.25]]
     assert [text.get_text() for text in ax.texts] == ["2026-03-06"]
     ticks = [np.datetime64(tick.get_text(), "D") for tick in ax.get_xticklabels()]

@@ -11,14 +11,24 @@ from cutline.studies.study import Part, Study
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from cutline.views.render.figure import Panels, Size
+
 
 def plot(
-    study: Study, kind: str | None, parts: Sequence[Part], metric: str | None, ax: "Axes | None"
+    study: Study,
+    kind: str | None,
+    parts: Sequence[Part],
+    metric: str | None,
+    ax: "Panels" = None,
+    band: bool | None = None,
+    size: "Size" = None,
 ) -> "Axes":
     """The plot's first panel."""
-    from cutline.views.render import plots  # the report needs no matplotlib
+    from cutline.views.render import figure, plots  # the report needs no matplotlib
 
-    return plots.plot(panels(study, kind, parts, metric, ax is None), ax, study.settings.lang)
+    axes = figure.listed_axes(ax)
+    results = panels(study, kind, parts, metric, band, len(axes) or None)
+    return plots.plot(results, axes, study.settings.lang, size)
 
 
 def report(study: Study, metrics: MetricNames, title: str | None, rows: bool) -> str:

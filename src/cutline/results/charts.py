@@ -23,7 +23,7 @@ PlotKind: TypeAlias = Literal[
 class Curve:
     name: str  # of a model, or of a class against the rest
     table: "pl.DataFrame"  # as `Evaluation.curve` gives it, with or without a band
-    area: float | None
+    area: Estimate | None
     at_threshold: "pl.DataFrame | None"
 
 
@@ -43,6 +43,7 @@ class ThresholdTables:
     metrics: Sequence[str]
     tables: Mapping[str, "pl.DataFrame"]
     thresholds: Sequence[float]  # those that the models use
+    model: str | None = None  # if it is one among several
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,8 @@ class Histograms:
     classes: Sequence[str]
     bins: Mapping[str, tuple[Floats, list[Floats]]]  # the edges, and each class's shares
     thresholds: Sequence[float]
+    tallest: float  # of the shares, here and in the plot's other panels
+    model: str | None = None  # if it is one among several
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +70,7 @@ class Reliability:
     strategy: str  # of the bins
     level: float
     top_class: bool  # whether the probability is that of the predicted class
+    bands: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,13 +116,15 @@ class Trend:
     leader: str
     unplaced: int  # the rows that have no place in the order, their value being missing
     level: float
+    band: bool | None = None  # whether all lines have bands or none has; by default, a few do
 
 
 @dataclass(frozen=True, slots=True)
-class ResidualBoxes:
+class ModelBoxes:
     boxes: Mapping[str, BoxStats]
     outliers: bool  # whether they may be shown, since each is a row's own value
     models: int  # how many there are, if the boxes are of the best
+    residuals: bool = True  # rather than the models' own scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,9 +157,10 @@ class ConfusionMatrix:
     counts: Floats
     shares: Floats  # of each true class
     model: str | None  # if it is one among several
+    has_positive: bool  # whether the classes are a negative and a positive one, in that order
 
 
 ChartData: TypeAlias = (
     Curves | ThresholdTables | Histograms | Reliability | NetBenefit | Differences
-    | SliceEstimates | Trend | ResidualBoxes | ScoreBoxes | Scatter
+    | SliceEstimates | Trend | ModelBoxes | ScoreBoxes | Scatter
 )  # fmt: skip

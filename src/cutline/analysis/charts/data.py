@@ -36,47 +36,74 @@ def _thresholds(study: Study, parts: Sequence[Part]) -> list[float]:
     return sorted(threshold for threshold in used if threshold is not None)
 
 
-def _curve(study: Study, part: Part, kind: str, band: bool) -> charts.Curve:
+def _banded(parts: Sequence[Part], band: bool | None) -> bool:
+    return len(parts) <= _MOST_BANDS if band is None else band
+
+
+def _curve(study: Study, part: Part, kind: str, band: bool, interval: bool) -> charts.Curve:
     table = curves.curve(study, [part], kind, _POINTS, band)
     point = None
     if (threshold := study.dataset.predictions[part.model].threshold) is not None:
         point = curves.threshold_table(study, [part], threshold, curves.CURVES[kind])
-    area = estimates(study, _AREAS[kind], [part], None)[0].value if kind in _AREAS else None
+    method = "auto" if interval else None
+    area = estimates(study, _AREAS[kind], [part], method)[0] if kind in _AREAS else None
     return charts.Curve(part.model, table, area, point)
 
 
-def model_curves(study: Study, parts: Sequence[Part], kind: str) -> charts.Curves:
-    """A curve for each model."""
-    band = kind == "roc" and len(parts) <= _MOST_BANDS
-    lines = [_curve(study, part, kind, band) for part in parts]
+def model_curves(
+    study: Study, parts: Sequence[Part], kind: str, band: bool | None = None, interval: bool = False
+) -> charts.Curves:
+    """A curve for each model. `interval` asks for that of the area under it."""
+    band = kind == "roc" and _banded(parts, band)
+    lines = [_curve(study, part, kind, band, interval) for part in parts]
     prevalence = float(lookup("prevalence")(study.binary(parts[0]).counts(-math.inf)))
     return charts.Curves(kind, curves.CURVES[kind], lines, study.settings.level, prevalence)
 
 
-def class_curves(study: Study, part: Part, kind: str) -> charts.Curves:
+def class_curves(
+    study: Study, part: Part, kind: str, band: bool = False, interval: bool = False
+) -> charts.Curves:
     """A curve for each of one model's largest classes, against the rest."""
     curves.require_scores(study, [part])
     largest = np.argsort(-study.classifier(part).support(), kind="stable")[:MOST_LINES]
     names, lines = class_labels(study), []
     for code in sorted(largest.tolist()):
-        curve = _curve(study.against_rest(part, code), Part(part.model, None), kind, band=False)
+        curve = _curve(study.against_rest(part, code), Part(part.model, None), kind, band, interval)
         lines.append(replace(curve, name=names[code]))
     model, classes = _among_several(study, part), len(names)
     axes, level = curves.CURVES[kind], study.settings.level
     return charts.Curves(kind, axes, lines, level, model=model, classes=classes)
 
 
+def _title_model(study: Study, panel: Sequence[Part]) -> str | None:
+    return _among_several(study, panel[0]) if len(panel) == 1 else None
+
+
 def threshold_tables(study: Study, parts: Sequence[Part]) -> charts.ThresholdTables:
     tables = {p.model: curves.threshold_table(study, [p], None, None, _POINTS) for p in parts}
-    return charts.ThresholdTables(curves.TABLE_METRICS, tables, _thresholds(study, parts))
+    used, model = _thresholds(study, parts), _title_model(study, parts)
+    return charts.ThresholdTables(curves.TABLE_METRICS, tables, used, model)
 
 
-def histograms(study: Study, parts: Sequence[Part]) -> charts.Histograms:
-    bins = {part.model: distributions.score_histogram(study, part) for part in parts}
-    return charts.Histograms(class_labels(study), bins, _thresholds(study, parts))
+def histograms(study: Study, panels: Sequence[Sequence[Part]]) -> list[charts.Histograms]:
+    """The scores of each panel's models, on one vertical scale."""
+    bins = [{p.model: distributions.score_histogram(study, p) for p in parts} for parts in panels]
+    tallest = max(np.nan_to_num(shares).max() for panel in bins for _, shares in panel.values())
+    return [
+        charts.Histograms(
+            class_labels(study),
+            panel,
+            _thresholds(study, parts),
+            tallest,
+            _title_model(study, parts),
+        )
+        for panel, parts in zip(bins, panels, strict=True)
+    ]
 
 
-def calibration(study: Study, parts: Sequence[Part], top_class: bool = False) -> charts.Reliability:
+def calibration(
+    study: Study, parts: Sequence[Part], top_class: bool = False, band: bool | None = None
+) -> charts.Reliability:
     """The bins are of equal width, unless one of those would hold most of the rows."""
     strategy, bins = "uniform", [reliability.reliability(study, [part], 10) for part in parts]
     if any(n.max() > _CROWDED_BIN * n.sum() for n in (table["n"].to_numpy() for table in bins)):
@@ -91,7 +118,9 @@ def calibration(study: Study, parts: Sequence[Part], top_class: bool = False) ->
         )
         for part, table in zip(parts, bins, strict=True)
     }
-    return charts.Reliability(models, strategy, study.settings.level, top_class)
+    return charts.Reliability(
+        models, strategy, study.settings.level, top_class, _banded(parts, band)
+    )
 
 
 def net_benefit(study: Study, parts: Sequence[Part]) -> charts.NetBenefit:
@@ -106,9 +135,14 @@ def differences(study: Study, parts: Sequence[Part], metric: Metric) -> charts.D
     return charts.Differences(metric, models, compared, study.settings.level)
 
 
-def residual_boxes(study: Study, parts: Sequence[Part], rows: bool = True) -> charts.ResidualBoxes:
+def residual_boxes(study: Study, parts: Sequence[Part], rows: bool = True) -> charts.ModelBoxes:
     boxes = {part.model: distributions.residual_box(study.sample(part)) for part in parts}
-    return charts.ResidualBoxes(boxes, rows, len(parts))
+    return charts.ModelBoxes(boxes, rows, len(parts))
+
+
+def value_boxes(study: Study, parts: Sequence[Part]) -> charts.ModelBoxes:
+    boxes = {part.model: distributions.value_box(study.sample(part)) for part in parts}
+    return charts.ModelBoxes(boxes, True, len(parts), residuals=False)
 
 
 def score_boxes(study: Study, parts: Sequence[Part]) -> charts.ScoreBoxes:
@@ -145,4 +179,5 @@ def confusion_matrix(study: Study, part: Part) -> charts.ConfusionMatrix:
             f"A confusion plot takes at most {_MOST_CLASSES:,} classes. Use most_confused()."
         )
     names, model = class_labels(study), _among_several(study, part)
-    return charts.ConfusionMatrix(names, *confusion.matrix_and_shares(study, part), model)
+    counts, shares = confusion.matrix_and_shares(study, part)
+    return charts.ConfusionMatrix(names, counts, shares, model, "positive" in study.task.options)

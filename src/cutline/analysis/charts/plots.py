@@ -1,19 +1,21 @@
 """The charts that a task's `plots` can name, and which of them a kind of plot needs."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import comb
 from typing import NamedTuple, get_args
 
 from cutline.analysis import selection
 from cutline.analysis.charts import data, slices
 from cutline.analysis.tables import priority
-from cutline.errors import InputError
+from cutline.errors import InputError, quote
 from cutline.formulas import Metric
 from cutline.inputs.settings import check_choice
 from cutline.results.charts import ChartData, ConfusionMatrix, PlotKind, Scatter
 from cutline.studies.study import Part, Study
 
-_MOST_PANELS = 4
+_MOST_PANELS, _MOST_OVERLAID_DOTS = 30, 300
+_BANDED = ("roc", "calibration", "trend")
 
 
 class _Plot(NamedTuple):
@@ -24,6 +26,8 @@ class _Plot(NamedTuple):
     kind: str
     metric_name: str | None
     room: bool  # whether each model can have a panel to itself
+    band: bool | None
+    several_axes: bool  # whether the caller gave an Axes for each model
 
     def metric(self) -> Metric:
         if self.metric_name is None:
@@ -40,44 +44,61 @@ class _Plot(NamedTuple):
     def apart(self, what: str) -> Sequence[Part]:
         """The parts, for a chart on which models cannot be overlaid."""
         if len(self.parts) > 1 and not self.room:
-            raise InputError(f"{what} shows one model. Name it with model= (a single --pred).")
+            raise InputError(
+                f"{what} shows one model. Name it with model= (a single --pred). To give up to"
+                f" {_MOST_PANELS} models a panel each, leave ax= out or pass an Axes for each."
+            )
         return self.parts
 
+    def by_panel(self) -> list[Sequence[Part]]:
+        """A panel for each model; or, where there is no room, one for them all."""
+        return [[part] for part in self.parts] if self.room else [self.parts]
+
     def scatter(self, residuals: bool) -> list[Scatter]:
-        """Dots can be overlaid, but densities would hide each other."""
+        """A few dots can be overlaid, but more would hide each other."""
         study, parts = self.study, self.parts
-        if self.room and len(parts) > 1 and study.sample(parts[0]).length > data.MOST_DOTS:
+        crowded = len(parts) * study.sample(parts[0]).length > _MOST_OVERLAID_DOTS
+        if self.several_axes or (self.room and crowded):
             return data.scatter_panels(study, parts, residuals)
         return [data.scatter(study, parts, residuals)]
 
 
 CHARTS: dict[str, Callable[[_Plot], Sequence[ChartData | ConfusionMatrix]]] = {
-    "curve": lambda p: [data.model_curves(p.study, p.parts, p.kind)],
+    "curve": lambda p: [data.model_curves(p.study, p.parts, p.kind, p.band, p.kind == "roc")],
     "class_curves": lambda p: [
-        data.class_curves(p.study, part, p.kind) for part in p.apart("A curve for each class")
+        data.class_curves(p.study, part, p.kind, bool(p.band), p.kind == "roc")
+        for part in p.apart("A curve for each class")
     ],
-    "thresholds": lambda p: [data.threshold_tables(p.study, p.parts)],
+    "thresholds": lambda p: [data.threshold_tables(p.study, parts) for parts in p.by_panel()],
     "confusion": lambda p: [
         data.confusion_matrix(p.study, part) for part in p.apart("One confusion plot")
     ],
-    "calibration": lambda p: [data.calibration(p.study, p.parts)],
-    "top_class_calibration": lambda p: [data.calibration(p.study, p.parts, top_class=True)],
-    "histogram": lambda p: [data.histograms(p.study, p.parts)],
+    "calibration": lambda p: [data.calibration(p.study, p.parts, band=p.band)],
+    "top_class_calibration": lambda p: [
+        data.calibration(p.study, p.parts, top_class=True, band=p.band)
+    ],
+    "histogram": lambda p: data.histograms(p.study, p.by_panel()),
     "decision": lambda p: [data.net_benefit(p.study, p.parts)],
     "compare": lambda p: [data.differences(p.study, p.fitting(comb(len(p.parts), 2)), p.metric())],
     "slices": lambda p: [slices.slice_estimates(p.study, p.parts, p.metric())],
-    "trend": lambda p: [slices.trend(p.study, p.parts, p.metric())],
+    "trend": lambda p: [replace(slices.trend(p.study, p.parts, p.metric()), band=p.band)],
     "score_boxes": lambda p: [data.score_boxes(p.study, p.parts)],
     "residual_boxes": lambda p: [data.residual_boxes(p.study, p.fitting(len(p.parts)))],
+    "value_boxes": lambda p: [data.value_boxes(p.study, p.fitting(len(p.parts)))],
     "predicted": lambda p: p.scatter(residuals=False),
     "residuals": lambda p: p.scatter(residuals=True),
 }
 
 
 def panels(
-    study: Study, kind: str | None, parts: Sequence[Part], metric: str | None, new_figure: bool
+    study: Study,
+    kind: str | None,
+    parts: Sequence[Part],
+    metric: str | None,
+    band: bool | None,
+    axes: int | None,
 ) -> Sequence[ChartData | ConfusionMatrix]:
-    """What each panel of a plot shows. Only a new figure has room for more than one."""
+    """What each panel of a plot shows. `axes` counts the caller's Axes, if there are any."""
     kinds, kind = get_args(PlotKind), kind or next(iter(study.task.plots))
     check_choice("kind", kind, kinds)
     try:
@@ -85,5 +106,11 @@ def panels(
     except InputError as refusal:
         suited = ", ".join(name for name in kinds if name in study.task.plots)
         raise InputError(f"{refusal} The kinds that suit it are {suited}.") from None
-    room = new_figure and len(parts) <= _MOST_PANELS
-    return CHARTS[study.task.plots[kind]](_Plot(study, parts, kind, metric, room))
+    if not isinstance(band, bool | None):
+        raise InputError(f"band must be True, False or None, not {quote(band)}.")
+    if band and kind not in _BANDED:
+        raise InputError(f"The {kind} plot has no band. Those that do are {', '.join(_BANDED)}.")
+    room = len(parts) <= _MOST_PANELS if axes is None else axes > 1
+    return CHARTS[study.task.plots[kind]](
+        _Plot(study, parts, kind, metric, room, band, (axes or 0) > 1)
+    )

@@ -71,6 +71,13 @@ def residual_box(sample: Sample) -> BoxStats:
     return sample.remember("residual_box", lambda: _box(sample, make))
 
 
+def value_box(sample: Sample) -> BoxStats:
+    """The box of the predictions themselves."""
+    return _box(
+        sample, lambda rows: BinaryRows(np.ones(len(rows.pred), bool), rows.pred, rows.weights)
+    )
+
+
 def _class_scores(code: int, rows: Rows) -> BinaryRows:
     truth: Array = rows.truth[:, code] if rows.truth.ndim == 2 else rows.truth == code
     return BinaryRows(truth, rows.pred[:, code] if rows.pred.ndim == 2 else rows.pred, rows.weights)

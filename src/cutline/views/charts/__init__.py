@@ -23,8 +23,8 @@ def chart_of(result: charts.ChartData) -> Chart:
             return values.slices_chart(result)
         case charts.Trend():
             return trend.trend_chart(result)
-        case charts.ResidualBoxes():
-            return values.residual_boxes_chart(result)
+        case charts.ModelBoxes():
+            return values.model_boxes_chart(result)
         case charts.ScoreBoxes():
             return values.score_boxes_chart(result)
         case charts.Scatter():

@@ -9,11 +9,11 @@ from cutline.arrays import Floats
 from cutline.results.charts import Calibration, Reliability
 from cutline.rounding import round_steps
 from cutline.text import joined, say
-from cutline.views.charts.chart import Axis, Chart, Series, nth_color, nth_line, segments
+from cutline.views.charts.chart import Axis, Chart, Series, nth_line, segments
 from cutline.views.content import numbers
 
 _RARE, _NARROW = 0.05, 0.5  # a mean probability that needs log axes; a range that needs a zoom
-_MOST_BANDS, _BARS, _HISTOGRAM = 3, 50, 0.12  # the last is a share of the plot's height
+_BARS, _HISTOGRAM = 50, 0.12  # the last is a share of the plot's height
 _UNSEEN = 0.005  # the share of rows that may lie to the left of log axes
 _TITLES = {"uniform": say("Bins of equal width"), "quantile": say("Bins of equal share")}
 
@@ -52,14 +52,19 @@ def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
 
 
 def _series(
-    index: int, name: str, model: Calibration, place: Callable[[Floats], Floats], band: bool
+    index: int,
+    count: int,
+    name: str,
+    model: Calibration,
+    place: Callable[[Floats], Floats],
+    band: bool,
 ) -> list[Series]:
-    names, color, series = ("predicted", "observed", "lower", "upper"), nth_color(index), []
+    names, color, series = ("predicted", "observed", "lower", "upper"), index, []
     x, y, lower, upper = place(model.curve.select(names).to_numpy().T)
     if band:
         series.append(Series("area", np.append(x, x[::-1]), np.append(upper, lower[::-1]), color))
     key = joined([name, f"(ECE {numbers.number(model.ece, 3)})"], " ")
-    series.append(nth_line(index, x, y, key))
+    series.append(nth_line(index, count, x, y, key))
     x, y, lower, upper = place(model.bins.select(names).to_numpy().T)
     if band:
         series.append(Series("guide", segments(x, x), segments(lower, upper), color))
@@ -85,11 +90,11 @@ def calibration_chart(result: Reliability) -> Chart:
     for index, (name, model) in enumerate(result.models.items()):
         heights = np.repeat(bars[index], 2) / np.max(bars) * _HISTOGRAM * (high - low)
         outline = np.repeat(edges, 2), floor + np.concatenate([[0], heights, [0]])
-        series += [Series(shape, *outline, nth_color(index)) for shape in ("area", "guide")]
-        series += _series(index, name, model, place, len(models) <= _MOST_BANDS)
+        series += [Series(shape, *outline, index, dash=index) for shape in ("area", "guide")]
+        series += _series(index, len(models), name, model, place, result.bands)
     key_color = 0 if len(models) == 1 else None
     series.append(Series("dots", [], [], key_color, _TITLES[result.strategy]))
-    if len(models) <= _MOST_BANDS:
+    if result.bands:
         band = say("{level} band", level=numbers.percent(result.level))
         series.append(Series("area", [], [], key_color, band))
     series.append(Series("guide", [low, high], [low, high], label=say("Perfect calibration")))

@@ -1,5 +1,6 @@
 """What a chart holds, apart from how it is drawn: matplotlib and the report both render these."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
@@ -16,21 +17,26 @@ Ticks: TypeAlias = Sequence[tuple[float, str]]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that fades on white.
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
-DASHES = ((), (5, 2), (1.5, 1.5), (6, 2, 1.5, 2))
+DASHES = ((), (4, 1.6), (1, 1.3), (5, 1.4, 1, 1.4), (9, 2))
+_WORDS = re.compile(r"\(n = [\d,]+\)|[^ _/…]{1,16}[ _/…]?|.", re.DOTALL)
 
 
 class Series(NamedTuple):
-    """Points in data coordinates. A NaN lifts the pen. A rule runs across the chart at each y."""
+    """Points in data coordinates. A NaN lifts the pen. A rule runs across the chart at each y.
+
+    Each colour has its own symbol, which dots and markers take, so that they differ in gray too.
+    """
 
     shape: Literal[
         "line", "guide", "area", "bars", "dots", "marker", "ring", "square", "cells", "rule"
     ]
     x: Points
     y: Points
-    color: int | None = None  # None is grey
+    color: int | None = None  # None is grey. Renderers start again where their colours run out.
     label: str = ""
     dash: int = 0
     shade: Floats | None = None  # for cells, whose x and y are edges: a matrix from 0 to 1
+    symbols: bool = False  # whether a line carries its colour's symbol at intervals
 
 
 class Note(NamedTuple):
@@ -73,13 +79,9 @@ def with_short_names(chart: Chart, most: int) -> Chart:
     return chart._replace(x=x, y=y, series=series)
 
 
-def nth_color(index: int) -> int:
-    return index % len(COLORS)
-
-
-def nth_line(index: int, x: Points, y: Points, label: str) -> Series:
-    """Colours repeat only under other dashes."""
-    return Series("line", x, y, nth_color(index), label, index // len(COLORS) % len(DASHES))
+def nth_line(index: int, count: int, x: Points, y: Points, label: str) -> Series:
+    """One of `count` lines. Each has its own dashes and, if those are too few, its own symbol."""
+    return Series("line", x, y, index, label, index, symbols=count > len(DASHES))
 
 
 def titled(title: str, detail: str | None) -> str:
@@ -99,6 +101,16 @@ def round_ticks(axis: Axis, letters: int) -> list[tuple[float, str]]:
 def letters_wide(text: str) -> float:
     """Hangul and other East Asian letters take nearly two places."""
     return sum(1.8 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in text)
+
+
+def wrapped(text: str, letters: float) -> list[str]:
+    """The text in lines of about so many letters, broken between words."""
+    lines = [""]
+    for word in _WORDS.findall(text):
+        if lines[-1] and letters_wide(lines[-1] + word.rstrip()) > letters:
+            lines.append("")
+        lines[-1] += word
+    return lines
 
 
 def spanning(label: str, *values: Points, margin: float = 0.05) -> Axis:

@@ -17,11 +17,9 @@ from cutline.results.charts import (
 )
 from cutline.text import joined, say
 from cutline.views.charts.chart import (
-    DASHES,
     Axis,
     Chart,
     Series,
-    nth_color,
     nth_line,
     segments,
     spanning,
@@ -50,6 +48,18 @@ def _probit(shares: Iterable[float]) -> Floats:
     return np.array([NormalDist().inv_cdf(p) if 0 < p < 1 else 1e3 * (p - 0.5) for p in shares])
 
 
+def _curve_key(result: Curves, curve: Curve) -> str:
+    """The curve's name, with any area under it and that area's interval."""
+    if (area := curve.area) is None:
+        return curve.name
+    summary = f"{_AREAS[result.kind]} {numbers.number(area.value, 3)}"
+    if area.lower is not None and area.upper is not None and not math.isnan(area.lower):
+        low, high = numbers.number(area.lower, 3), numbers.number(area.upper, 3)
+        summary += f", {numbers.percent(result.level)} CI {low}–{high}"
+    # As a template of its own, the summary is not taken for a long name and cut.
+    return say(f"{{name}} ({summary})", name=curve.name)
+
+
 def _curve_series(result: Curves, curve: Curve, index: int) -> list[Series]:
     """Any band, the curve, and any point at the threshold."""
     table, (x_name, y_name), series = curve.table, result.axes, []
@@ -60,17 +70,15 @@ def _curve_series(result: Curves, curve: Curve, index: int) -> list[Series]:
             np.concatenate([[0], table[f"{name}_{out}"], [1], table[f"{name}_{back}"][::-1]])
             for name, out, back in ((x_name, "lower", "upper"), (y_name, "upper", "lower"))
         )
-        series.append(Series("area", x, y, nth_color(index)))
-    x, y, name = place(table[x_name]), place(table[y_name]), curve.name
+        series.append(Series("area", x, y, index))
+    x, y = place(table[x_name]), place(table[y_name])
     if result.kind == "pr":
         # Each precision holds over the recall that it gained, as in average precision.
         x, y = np.append(0, np.repeat(x, 2)[:-1]), np.repeat(y, 2)
-    if curve.area is not None:
-        name = joined([name, f"({_AREAS[result.kind]} {numbers.number(curve.area, 3)})"], " ")
-    series.append(nth_line(index, x, y, name))
+    series.append(nth_line(index, len(result.curves), x, y, _curve_key(result, curve)))
     if (point := curve.at_threshold) is not None:
         x, y = place(point[x_name]), place(point[y_name])
-        series.append(Series("marker", x, y, nth_color(index)))
+        series.append(Series("marker", x, y, index))
     return series
 
 
@@ -111,52 +119,57 @@ def _threshold_guides(at: Sequence[float], low: float, high: float) -> list[Seri
     return [Series("guide", x, y, label=say("Threshold"))] if at else []
 
 
+def _model_keys(models: Iterable[str]) -> list[Series]:
+    return [Series("line", [], [], at, model, symbols=True) for at, model in enumerate(models)]
+
+
 def thresholds_chart(result: ThresholdTables) -> Chart:
-    """Colours tell the metrics apart, and dashes the models."""
+    """Dashes tell the metrics apart. So do colours, unless they must tell models apart."""
+    names = [label(lookup(name)) for name in result.metrics]
     series, several = [], len(result.tables) > 1
     for index, table in enumerate(result.tables.values()):
         # A value holds from the score below up to its own, which is the last that still flags it.
         x = np.repeat(table["threshold"].to_numpy(), 2)[:-1]
-        for color, name in enumerate(result.metrics):
-            y, key = np.repeat(table[name].to_numpy(), 2)[1:], "" if index else label(lookup(name))
-            dash = (index if several else color) % len(DASHES)
-            series.append(Series("line", x, y, color, key, dash))
-            if len(table) <= _MOST_MARKED:
+        for code, name in enumerate(result.metrics):
+            y = np.repeat(table[name].to_numpy(), 2)[1:]
+            color, key = (index, "") if several else (code, names[code])
+            series.append(Series("line", x, y, color, key, code, symbols=several))
+            if len(table) <= _MOST_MARKED and not several:
                 series.append(Series("dots", x[::2], y[::2], color))
     if several:
-        for index, model in enumerate(result.tables):
-            series.append(Series("line", [], [], None, model, index % len(DASHES)))
+        series += _model_keys(result.tables)
+        series += [Series("line", [], [], None, name, code) for code, name in enumerate(names)]
     x_axis = spanning(say("Threshold"), *(line.x for line in series), margin=0.02)
     series += _threshold_guides(result.thresholds, -1, 2)
-    return Chart(say("Metrics by threshold"), x_axis, unit(""), series, "outside")
+    title = titled(say("Metrics by threshold"), result.model)
+    return Chart(title, x_axis, unit(""), series, "outside")
 
 
 def scores_chart(result: Histograms) -> Chart:
-    """Negatives are dashed. Colours tell the models apart or, for one model, the classes."""
+    """Negatives are dashed. Colours tell the classes apart too, unless they must tell models apart."""
     names = [say("True class {name}", name=name) for name in result.classes]
     series, several = [], len(result.bins) > 1
-    for index, (model, (edges, shares)) in enumerate(result.bins.items()):
+    for index, (edges, shares) in enumerate(result.bins.values()):
         for code, heights in enumerate(shares):
             x, y = np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])
-            color, key = (
-                (nth_color(index), model if code else "") if several else (code, names[code])
-            )
+            color, key = (index, "") if several else (code, names[code])
             if not several:
                 series.append(Series("area", x, y, color))
-            series.append(Series("line", x, y, color, key, 1 - code))
+            series.append(Series("line", x, y, color, key, 1 - code, symbols=several))
     if several:
+        series += _model_keys(result.bins)
         series += [Series("line", [], [], None, name, 1 - code) for code, name in enumerate(names)]
     x_axis = spanning(say("Score"), *(line.x for line in series), margin=0.02)
-    y_axis = spanning(say("Share of the class"), [0], *(line.y for line in series), margin=0.12)
+    y_axis = spanning(say("Share of the class"), [0, result.tallest], margin=0.12)
     series += _threshold_guides(result.thresholds, 0, y_axis.high)
-    legend = "outside" if several else "best"
-    return Chart(say("Scores by class"), x_axis, y_axis._replace(low=0), series, legend)
+    title = titled(say("Scores by class"), result.model)
+    return Chart(title, x_axis, y_axis._replace(low=0), series)
 
 
 def decision_chart(result: NetBenefit) -> Chart:
     risks, treat_all = next(iter(result.tables.values())).select("risk", "treat_all").to_numpy().T
     series = [
-        nth_line(index, risks, table["net_benefit"].to_numpy(), model)
+        nth_line(index, len(result.tables), risks, table["net_benefit"].to_numpy(), model)
         for index, (model, table) in enumerate(result.tables.items())
     ]
     best = max(float(np.max(line.y)) for line in series)

@@ -15,7 +15,6 @@ from cutline.views.charts.chart import (
     Series,
     Ticks,
     letters_wide,
-    nth_color,
     nth_line,
     round_ticks,
     spanning,
@@ -94,7 +93,7 @@ def _blocks(
 
 
 def _line(
-    index: int, name: str, x: Floats, values: Floats, starts: Integers, breaks: Integers
+    index: int, count: int, name: str, x: Floats, values: Floats, starts: Integers, breaks: Integers
 ) -> list[Series]:
     """Where a column holds several slices, the line runs through the mean of their values.
 
@@ -107,8 +106,9 @@ def _line(
     x, values = np.insert(x, breaks, x[breaks]), np.insert(values, breaks, np.nan)
     drawn = np.pad(np.isfinite(values), 1)
     dotted = ~(drawn[:-2] | drawn[2:]) | (len(x) <= _MOST_DOTTED)
-    dots = Series("dots", x[dotted], values[dotted], nth_color(index))
-    return [nth_line(index, x, values, name), dots]
+    dots = Series("dots", x[dotted], values[dotted], index)
+    line = nth_line(index, count, x, values, name)
+    return [line._replace(symbols=False) if dotted.all() else line, dots]
 
 
 def _marked(line: TrendLine, verdict: str, columns: Array) -> Integers:
@@ -184,21 +184,26 @@ def trend_chart(trend: Trend) -> Chart:
     floor, inset = y_axis.low - room, 0.1 * (right - left) * (len(x) <= _MOST_DOTTED)
     bars = _blocks(left + inset, right - inset, floor, floor + 0.85 * room * rows / rows.max())
     series, several = [], len(trend.lines) > 1
+    by_default = list(trend.lines) if len(trend.lines) <= _MOST_BANDS else [trend.leader]
+    banded = {None: by_default, True: list(trend.lines), False: []}[trend.band]
     for index, (model, line) in enumerate(trend.lines.items()):
-        if len(trend.lines) <= _MOST_BANDS or model == trend.leader:
+        if model in banded:
             low, high = np.fmin.reduceat(line.lower, starts), np.fmax.reduceat(line.upper, starts)
             band = _blocks(left, right, *np.clip([low, high], y_axis.low, y_axis.high))
-            series.append(Series("area", *band, nth_color(index)))
+            series.append(Series("area", *band, index))
         values = line.values.clip(y_axis.low, y_axis.high)
-        series += _line(index, model if several else "", x, values, starts, breaks)
+        series += _line(
+            index, len(trend.lines), model if several else "", x, values, starts, breaks
+        )
     marks, notes = _marks(trend, x, columns, y_axis)
-    band_key = say("{level} band", level=numbers.percent(trend.level))
+    band_key: str = say("{level} band", level=numbers.percent(trend.level))
+    if len(banded) < len(trend.lines):
+        band_key = titled(band_key, trend.leader)
     bars_key = say("Rows (tallest bar: {rows:,})", rows=round(rows.max()))
-    series += [
-        *marks,
-        Series("area", [], [], nth_color(list(trend.lines).index(trend.leader)), band_key),
-        Series("bars", *bars, None, bars_key),
-    ]
+    series += marks
+    if banded:
+        series.append(Series("area", [], [], list(trend.lines).index(trend.leader), band_key))
+    series.append(Series("bars", *bars, None, bars_key))
     title: str = say("{metric} over {slices:,} slices", metric=label(trend.metric), slices=len(x))
     if trend.kind == "time":
         title = say("{metric} over {slices:,} periods", metric=label(trend.metric), slices=len(x))

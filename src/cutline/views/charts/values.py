@@ -8,7 +8,7 @@ from cutline.arrays import Floats
 from cutline.results.charts import (
     Cloud,
     Differences,
-    ResidualBoxes,
+    ModelBoxes,
     Scatter,
     ScoreBoxes,
     SliceEstimates,
@@ -21,7 +21,6 @@ from cutline.views.charts.chart import (
     Note,
     Points,
     Series,
-    nth_color,
     rows_named,
     segments,
     spanning,
@@ -83,9 +82,9 @@ def compare_chart(result: Differences) -> Chart:
             if model is None:
                 color, key = None, say("cannot tell")
             elif result.metric.direction:
-                color, key = nth_color(index), say("{model} is better", model=model)
+                color, key = index, say("{model} is better", model=model)
             else:
-                color, key = nth_color(index), say("{model} is higher", model=model)
+                color, key = index, say("{model} is higher", model=model)
             estimates = [(pairs[i].difference, pairs[i].lower, pairs[i].upper) for i in rows]
             series += _whiskers(estimates, rows, color, key)
     axis = say(
@@ -111,7 +110,7 @@ def slices_chart(result: SliceEstimates) -> Chart:
     for index, (model, estimates) in enumerate(result.estimates.items()):
         rows = np.arange(len(names)) + 0.66 * ((index + 0.5) / models - 0.5)
         limits = [(e.value, e.lower, e.upper) for e in estimates]
-        series += _whiskers(limits, rows, nth_color(index), model if models > 1 else "")
+        series += _whiskers(limits, rows, index, model if models > 1 else "")
         places = zip(estimates, rows, strict=True)
         marks += [(e.value, row) for e, row in places if (model, e.slice) in result.weak]
     if marks:
@@ -185,19 +184,20 @@ def _boxes_chart(
     return Chart(title, x_axis, names, series, "outside", aspect=_height(1.6 * len(boxes)))
 
 
-def residual_boxes_chart(result: ResidualBoxes) -> Chart:
-    boxes = [(model, nth_color(i), stats) for i, (model, stats) in enumerate(result.boxes.items())]
-    title: str = say("Residuals")
+def model_boxes_chart(result: ModelBoxes) -> Chart:
+    boxes = [(model, i, stats) for i, (model, stats) in enumerate(result.boxes.items())]
+    title: str = say("Residuals") if result.residuals else say("Scores by model")
+    axis = say("Truth − prediction") if result.residuals else say("Score")
     boxes = boxes[:_MOST_ROWS]
     if len(boxes) < result.models:
         title = titled(title, say("best {shown} of {all:,}", shown=len(boxes), all=result.models))
-    return _boxes_chart(title, say("Truth − prediction"), boxes, result.outliers)
+    return _boxes_chart(title, axis, boxes, result.outliers, fences=result.residuals)
 
 
 def score_boxes_chart(result: ScoreBoxes) -> Chart:
     several = len(result.boxes) > 1
     boxes = [
-        (titled(result.names[code], model if several else None), nth_color(index), by_class[code])
+        (titled(result.names[code], model if several else None), index, by_class[code])
         for code in next(iter(result.boxes.values()))
         for index, (model, by_class) in enumerate(result.boxes.items())
     ]
@@ -216,7 +216,7 @@ def plain_box_chart(stats: BoxStats, values: Floats, name: str) -> Chart:
     series = list(chart.series)
     if len(values) <= _MOST_OUTLIERS:
         repeats = (np.arange(len(values)) - values.searchsorted(values)).clip(max=3)
-        series.append(Series("dots", values, 0.46 + 0.05 * repeats, 6, say("Values")))
+        series.append(Series("dots", values, 0.46 + 0.05 * repeats, None, say("Values")))
     if stats.outliers:
         series.append(Series("dots", [], [], 0, say("Outliers")))
     notes = [
@@ -248,7 +248,7 @@ def _cloud_series(cloud: Cloud, color: int, name: str) -> Series:
 def scatter_chart(result: Scatter) -> Chart:
     overlaid = result.only is None and len(result.clouds) > 1
     series = [
-        _cloud_series(cloud, nth_color(index), model if overlaid else "")
+        _cloud_series(cloud, index, model if overlaid else "")
         for index, (model, cloud) in enumerate(result.clouds.items())
         if result.only in (None, model)
     ]

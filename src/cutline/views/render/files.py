@@ -10,7 +10,10 @@ from typing import BinaryIO
 from cutline.errors import InputError, quote
 
 _HTML = b"<!doctype html"
-_SIGNATURES = {".html": _HTML, ".htm": _HTML, ".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF"}
+_SIGNATURES = {
+    ".html": _HTML, ".htm": _HTML, ".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF",
+    ".tif": b"II*\0", ".tiff": b"II*\0",
+}  # fmt: skip
 
 
 def check_destination(path: str | os.PathLike[str], inputs: Iterable[Path]) -> Path:

@@ -24,12 +24,18 @@ _FAMILIES = (
     "NanumBarunGothic",
     "UnDotum",
 )
+_SERIFS = ("Batang", "AppleMyungjo", "NanumMyeongjo", "Noto Serif KR", "UnBatang")
+
+
+@cache
+def _first_installed(names: tuple[str, ...]) -> str | None:
+    installed = set(font_manager.get_font_names())
+    return next((name for name in names if name in installed), None)
 
 
 @cache
 def hangul_font() -> str | None:
-    installed = set(font_manager.get_font_names())
-    if family := next((name for name in _FAMILIES if name in installed), None):
+    if family := _first_installed(_FAMILIES):
         return family
     extra = find_spec("pylopdf_fonts_ko")
     for path in Path(extra.origin).parent.rglob("NotoSansKR*") if extra and extra.origin else ():
@@ -40,9 +46,9 @@ def hangul_font() -> str | None:
 
 def families() -> list[str]:
     """The user's own choice first. DejaVu comes before the Hangul font, which may lack a minus sign."""
-    return list(
-        dict.fromkeys(filter(None, [*rcParams["font.family"], "DejaVu Sans", hangul_font()]))
-    )
+    chosen = rcParams["font.family"]
+    serif = _first_installed(_SERIFS) if chosen[0] in ("serif", *rcParams["font.serif"]) else None
+    return list(dict.fromkeys(filter(None, [*chosen, "DejaVu Sans", serif, hangul_font()])))
 
 
 def romanized(text: str) -> str:

@@ -1,60 +1,71 @@
-"""Charts drawn with matplotlib. Every style is set on the artists, never on the global settings."""
+"""Charts drawn with Matplotlib, with their text fitted to the room that each panel has."""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
-from io import BytesIO
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib import pyplot
+from matplotlib import pyplot, rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgba
+from matplotlib.axis import Axis as Side
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from matplotlib.transforms import Bbox
 
-from cutline.errors import InputError, quote, warn
+from cutline.errors import InputError
 from cutline.results.charts import ChartData, ConfusionMatrix
 from cutline.text import say
 from cutline.views.charts import chart_of
 from cutline.views.charts.chart import (
-    COLORS,
-    DASHES,
     Axis,
     Chart,
-    Series,
+    Ticks,
     letters_wide,
+    round_ticks,
     titled,
     with_short_names,
 )
 from cutline.views.content import numbers
-from cutline.views.content.document import visible
 from cutline.views.content.names import abbreviated
-from cutline.views.language import translate
-from cutline.views.render import fonts
+from cutline.views.render import fonts, legends
+from cutline.views.render.figure import (
+    EditableFigure,
+    Panels,
+    Size,
+    check_format,  # noqa: F401
+    image_bytes,  # noqa: F401
+    listed_axes,
+    requested_size,
+)
+from cutline.views.render.pen import (
+    Pen,
+    color_of,
+    draw_series,
+    keep_plain,
+    letter_inches,
+    mix,
+    paper,
+    points,
+    scale,
+    small,
+)
 
-FORMATS = (".png", ".svg", ".pdf")
-_GREY, _MOST_LABELLED, _MOST_WRITTEN = "#777777", 60, 12
-_LETTERS_AN_INCH, _WIDEST_KEY_INSIDE, _LONGEST_NAME = 13, 34, 36
+_MOST_LABELLED, _MOST_WRITTEN, _MOST_SHARES = 60, 12, 6  # classes of a confusion matrix
+_SHORTEST_NAME, _LONGEST_NAME = 12, 36  # letters
+_NARROWEST_PANEL, _PAD = 2.2, 0.1  # inches
+_TINY = 4.5  # points
+_NAMES = 0.36  # the share of a panel's width that the names of rows may take
+_OUTCOMES = (("TN", "FP"), ("FN", "TP"))
 
 
-class _Pen:
-    """Writes any text as plain text, in the reader's language and a font that has its letters."""
-
-    def __init__(self, lang: str) -> None:
-        self.style: dict[str, Any] = {"fontfamily": fonts.families(), "parse_math": False}
-        self._lang, self._warned = lang, False
-
-    def __call__(self, text: str) -> str:
-        shown = visible(translate(text, self._lang))
-        if fonts.hangul_font() or not fonts.HANGUL.search(shown):
-            return shown
-        if not self._warned:
-            self._warned = True
-            warn(fonts.NO_FONT)
-        return fonts.romanized(visible(text))
+class _Panel(NamedTuple):
+    ax: Axes
+    chart: Chart
+    keys: list[Artist]  # what its legend lists
+    inches: float  # the width of the plot itself, without the text around it
 
 
 class _Thousands(ScalarFormatter):
@@ -62,129 +73,137 @@ class _Thousands(ScalarFormatter):
         return re.sub(r"(?<![.\d])\d{4,}", lambda n: f"{int(n[0]):,}", super().__call__(x, pos))
 
 
-def _panels(count: int, width: float, height: float) -> list[Axes]:
-    """In a row, or two by two."""
-    rows, columns = (2, 2) if count == 4 else (1, count)
-    figure = pyplot.figure(figsize=(columns * width, rows * height), layout="constrained")
-    return list(figure.subplots(rows, columns, squeeze=False).flat)
-
-
-def _draw(ax: Axes, series: Series) -> Artist | None:
-    """Returns what stands for the series in a legend."""
-    color = _GREY if series.color is None else COLORS[series.color]
-    x, y = np.asarray(series.x, float), np.asarray(series.y, float)
-    if series.shape == "line":
-        dashes = (0, DASHES[series.dash]) if series.dash else "-"
-        return ax.plot(x, y, color=color, linewidth=1.7, linestyle=dashes)[0]
-    if series.shape == "guide":
-        dashes = (0, (4, 3)) if series.color is None else "-"
-        return ax.plot(x, y, color=color, linewidth=1, linestyle=dashes, alpha=0.8, zorder=1.9)[0]
-    if series.shape == "rule":
-        for at in y:
-            ax.axhline(at, color=color, linewidth=0.6, alpha=0.35)
-        return None
-    if series.shape == "area":
-        return ax.fill(
-            *((x, y) if len(x) else ([np.nan], [np.nan])), color=color, alpha=0.16, linewidth=0
-        )[0]
-    if series.shape == "bars":
-        return ax.fill(x, y, color=color, alpha=0.4, linewidth=0)[0]
-    if series.shade is not None:
-        shades = LinearSegmentedColormap.from_list("", [to_rgba(color, 0.15), to_rgba(color, 0.9)])
-        filled = np.ma.masked_equal(series.shade.T, 0)
-        ax.pcolormesh(x, y, filled, cmap=shades, vmin=0, vmax=1, linewidth=0, rasterized=True)
-        return ax.plot([], [], "s", color=color)[0]
-    if series.shape == "dots":
-        return ax.plot(
-            x, y, "o", color=color, markersize=4, markeredgewidth=0, alpha=1 if len(x) < 50 else 0.5
-        )[0]
-    if series.shape == "ring":
-        return ax.plot(x, y, "o", color="black", markersize=11, fillstyle="none", zorder=4)[0]
-    if series.shape == "square":
-        return ax.plot(x, y, "s", color=_GREY, markersize=7, fillstyle="none", zorder=4)[0]
-    return ax.plot(x, y, "o", color=color, markersize=7, markeredgecolor="white", zorder=3)[0]
-
-
-def _label(ax: Axes, pen: _Pen, title: str, x: Axis, y: Axis, tick_size: float = 9) -> None:
-    ax.set_title(pen(title), loc="left", fontsize=12, **pen.style)
-    ax.set(xlim=(x.low, x.high), ylim=(y.low, y.high))
-    ax.tick_params(labelsize=tick_size, labelfontfamily=pen.style["fontfamily"], color=_GREY)
-    for side, axis in ((ax.xaxis, x), (ax.yaxis, y)):
-        side.set_label_text(pen(axis.label), fontsize=10, **pen.style)
-        if axis.fitting_ticks:
-            inches = 0.85 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
-            ticks = axis.fitting_ticks(round(inches * _LETTERS_AN_INCH))
-            names = ["\n".join(map(pen, name.split("\n"))) for _, name in ticks]
-            side.set_ticks([at for at, _ in ticks], names, **pen.style)
-        elif axis.ticks is not None:
-            side.set_ticks(
-                [at for at, _ in axis.ticks],
-                [pen(name) for _, name in axis.ticks],
-                **pen.style,
-            )
-        elif max(-axis.low, axis.high) >= 1_000:
-            side.set_major_formatter(_Thousands(useMathText=False))
-            side.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
-        if axis.named:
-            side.set_tick_params(length=0)
-
-
 def _widest(texts: Iterable[str]) -> float:
-    return max(map(letters_wide, texts), default=0)
+    return max((letters_wide(line) for text in texts for line in text.split("\n")), default=0)
 
 
-def _keys(chart: Chart, pen: _Pen) -> list[str]:
-    return [pen(series.label) for series in chart.series if series.label]
+def _matrix_frame(matrix: ConfusionMatrix) -> Chart:
+    """The title and axes around a confusion matrix."""
+    count = len(matrix.classes)
+    ticks = list(enumerate(matrix.classes))[:: math.ceil(count / _MOST_LABELLED)]
+    truth = say("Truth (% of each row)") if count <= _MOST_SHARES else say("Truth")
+    x = Axis(say("Predicted"), -0.5, count - 0.5, ticks, named=True)
+    y = Axis(truth, count - 0.5, -0.5, ticks, named=True)
+    return Chart(titled(say("Confusion matrix"), matrix.model), x, y, [], aspect=1)
 
 
-def _outside(chart: Chart, pen: _Pen) -> bool:
-    """Whether the legend goes beside the plot, where it hides nothing."""
-    keys = _keys(chart, pen)
-    return chart.legend == "outside" or len(keys) > 10 or _widest(keys) > _WIDEST_KEY_INSIDE
+def _natural_width(chart: Chart, panels: int) -> float:
+    """Of a panel, in inches, with room for names so that long ones do not squeeze the plot."""
+    names = [name for _, name in chart.y.ticks or () if chart.y.named]
+    width = 8.0 if chart.wide else 4.8 if chart.aspect == 1 else 5.4 if names else 6.0
+    if chart.x.named:
+        width = min(3.2 + 0.2 * len(names), 11)
+    elif panels > 1:
+        width = 4.2 if panels <= 4 else 3.2
+    return width * scale() + min(_widest(names), _LONGEST_NAME) * letter_inches("medium")
 
 
-def _size(chart: Chart, pen: _Pen) -> tuple[float, float]:
-    """In inches, with room for names, so that long ones do not squeeze the plot."""
-    width = 8.0 if chart.wide else 4.6 if chart.aspect == 1 else 6.0
-    names = (pen(name) for _, name in chart.y.ticks or () if chart.y.named)
-    keys = _widest(_keys(chart, pen)) if _outside(chart, pen) else 0
-    beside = (_widest(names) + (keys + 5 if keys else 0)) / _LETTERS_AN_INCH
-    legend = 0.2 * len(_keys(chart, pen)) + 0.6
-    return width + beside, max(width * chart.aspect + 0.2, legend)
+def _spaced(ticks: Ticks, least_gap: float) -> Ticks:
+    """Without the ticks that would run into the one before."""
+    kept = list(ticks[:1])
+    for tick in ticks[1:]:
+        if abs(tick[0] - kept[-1][0]) >= least_gap:
+            kept.append(tick)
+    return kept
 
 
-def _draw_chart(chart: Chart, ax: Axes, pen: _Pen) -> None:
-    handles = [_draw(ax, series) for series in chart.series]
-    _label(ax, pen, chart.title, chart.x, chart.y)
-    for note in chart.notes:
-        ax.text(
-            note.x,
-            note.y,
-            "\n".join(map(pen, note.lines)),
-            ha="center",
-            va="bottom" if note.above else "top",
-            fontsize=9,
-            **pen.style,
-        )
-    ax.grid(axis="x" if chart.y.named else "both", color=_GREY, alpha=0.18, linewidth=0.6)
-    ax.set_axisbelow(True)
-    ax.spines[["top", "right", "left"] if chart.y.named else ["top", "right"]].set_visible(False)
-    ax.spines[:].set_color(_GREY)
+def _set_ticks(side: Side, axis: Axis, ticks: Ticks | None) -> None:
+    side.set_tick_params(labelfontfamily=fonts.families())
+    if ticks is not None:
+        side.set_ticks([at for at, _ in ticks], [name for _, name in ticks])
+        side.set_ticks([], minor=True)
+        for text in side.get_ticklabels():
+            keep_plain(text)
+    elif max(-axis.low, axis.high) >= 1_000:
+        side.set_major_formatter(_Thousands(useMathText=False))
+    if axis.named:
+        side.set_tick_params(length=0)
+        side.grid(False)
+
+
+def _label_x(ax: Axes, axis: Axis, pen: Pen, inches: float) -> None:
+    size = points(rcParams["xtick.labelsize"])
+    letters = inches / letter_inches(size)
+    ticks = axis.fitting_ticks(round(letters)) if axis.fitting_ticks else axis.ticks
+    if ticks is None:
+        widest = max(_widest(name for _, name in round_ticks(axis, 100)), 4)
+        bins = max(min(int(letters / (widest + 1)), 7), 2)
+        ax.xaxis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]))
+    elif axis.fitting_ticks:
+        ticks = [(at, "\n".join(map(pen, name.split("\n")))) for at, name in ticks]
+    elif axis.named:
+        each = letters / len(ticks)
+        if _widest(pen(name, each - 1) for _, name in ticks) <= each - 0.5 and len(ticks) < 5:
+            ticks = [(at, pen(name, each - 1)) for at, name in ticks]
+        else:
+            ticks = [(at, pen(name, 0.4 * letters * (1 if each > 5 else 9))) for at, name in ticks]
+            if _widest(name for _, name in ticks) > each - 0.5:
+                ax.tick_params("x", labelrotation=90)
+    else:
+        widest = _widest(name for _, name in ticks)
+        ticks = _spaced(ticks, widest / letters * (axis.high - axis.low))
+    _set_ticks(ax.xaxis, axis, ticks)
+    keep_plain(ax.set_xlabel(pen(axis.label, inches / letter_inches(rcParams["axes.labelsize"]))))
+
+
+def _label_y(ax: Axes, axis: Axis, pen: Pen, inches: float, name_letters: float) -> None:
+    ticks = axis.ticks and [(at, pen(name, name_letters)) for at, name in axis.ticks]
+    if ticks and not axis.named:
+        line = 1.1 * points(rcParams["ytick.labelsize"]) / 72
+        ticks = _spaced(ticks, line / inches * (axis.high - axis.low))
+    _set_ticks(ax.yaxis, axis, ticks)
+    letters = max(1.1 * inches / letter_inches(rcParams["axes.labelsize"]), 12)
+    keep_plain(ax.set_ylabel(pen(axis.label, letters)))
+
+
+def _margins(ax: Axes) -> Bbox:
+    """The inches that text takes to the left of the plot, under it, to its right and over it."""
+    whole = ax.get_tightbbox(for_layout_only=True) or ax.bbox
+    return Bbox(abs(whole.get_points() - ax.bbox.get_points()) / ax.figure.dpi)
+
+
+def _draw_frame(ax: Axes, chart: Chart, pen: Pen, cell: float, limit: float) -> float:
+    """The axes, in a cell so many inches wide. Returns the plot's width, at most `limit`."""
+    ax.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     if chart.aspect == 1:
         ax.set_box_aspect(1)
-        ax.set_anchor("W" if _outside(chart, pen) else "C")
-    if keys := _keys(chart, pen):
-        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-        place: dict[str, Any] = beside if _outside(chart, pen) else {"loc": chart.legend}
-        legend = ax.legend(
-            [handle for handle, s in zip(handles, chart.series, strict=True) if handle and s.label],
-            keys,
-            prop={"family": pen.style["fontfamily"], "size": 9},
-            edgecolor="none",
-            **place,
+    rows = len(chart.y.ticks or ())
+    if chart.x.named:  # the names of many classes shrink to fit their rows
+        size = min(points(rcParams["ytick.labelsize"]), max(0.55 * cell * 72 / rows / 1.1, _TINY))
+        ax.tick_params(labelsize=size)
+    else:
+        size = points(rcParams["ytick.labelsize"])
+    one_line = chart.x.named and rows > _MOST_SHARES
+    letters = math.inf if one_line else max(_NAMES * cell / letter_inches(size), 10)
+    _label_y(ax, chart.y, pen, min(0.8 * cell, limit) * chart.aspect, letters)
+    names = ax.yaxis.get_tightbbox()
+    margin = (ax.bbox.x0 - names.x0) / ax.figure.dpi if names else 0
+    inches = max(min(cell - margin - 2 * _PAD, limit), 0.5)
+    _label_x(ax, chart.x, pen, inches)
+    return inches
+
+
+def _draw_marks(ax: Axes, chart: Chart, pen: Pen, cell: float) -> list[Artist]:
+    """Returns what the legend lists."""
+    dotted = {s.color for s in chart.series if s.shape == "dots" and len(s.x)}
+    keys = []
+    for series in chart.series:
+        artist = draw_series(ax, series, series.color in dotted)
+        if artist and series.label:
+            letters, label = max(cell / letter_inches(small()) - 7, 12), pen(series.label)
+            if letters_wide(label) > letters:  # what is in brackets takes a line of its own
+                label = "\n".join(pen(part, letters) for part in re.split(r" (?=\([^(]*$)", label))
+            artist.set_label(label)
+            keys.append(artist)
+    for note in chart.notes:
+        lines = "\n".join(map(pen, note.lines))
+        reach = (
+            _widest([lines]) * letter_inches(small()) / (1.6 * cell) * (chart.x.high - chart.x.low)
         )
-        for text in legend.get_texts():
-            text.set_parse_math(False)
+        x = min(max(note.x, chart.x.low + reach), chart.x.high - reach)
+        side = "bottom" if note.above else "top"
+        keep_plain(ax.text(x, note.y, lines, ha="center", va=side, size=small()))
+    return keys
 
 
 def _share(share: float) -> str:
@@ -194,89 +213,239 @@ def _share(share: float) -> str:
     return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
 
 
-def _class_ticks(matrix: ConfusionMatrix) -> list[tuple[int, str]]:
-    codes = range(0, len(matrix.classes), math.ceil(len(matrix.classes) / _MOST_LABELLED))
-    names = abbreviated((matrix.classes[code] for code in codes), _LONGEST_NAME)
-    return list(zip(codes, names, strict=True))
+def _cell_text(matrix: ConfusionMatrix, row: int, column: int) -> str:
+    lines = [_OUTCOMES[row][column]] if matrix.has_positive else []
+    lines.append(numbers.amount(matrix.counts.item(row, column)))
+    if len(matrix.classes) <= _MOST_SHARES and matrix.counts[row].any():
+        lines.append(_share(matrix.shares.item(row, column)))
+    return "\n".join(lines)
 
 
-def _confusion_size(matrix: ConfusionMatrix, pen: _Pen) -> tuple[float, float]:
-    names = _widest(pen(name) for _, name in _class_ticks(matrix))
-    side = min(3.4 + 0.16 * len(matrix.classes), 10) + max(names - 8, 0) / _LETTERS_AN_INCH
-    return side + 1.1, side
-
-
-def _draw_confusion(matrix: ConfusionMatrix, title: str, ax: Axes, pen: _Pen) -> None:
+def _draw_matrix(ax: Axes, matrix: ConfusionMatrix, pen: Pen, inches: float) -> None:
     """Shaded by the share of each true class, so that a rare class is as visible as a common one."""
-    counts, shares, classes = matrix.counts, matrix.shares, len(matrix.classes)
-    shades = LinearSegmentedColormap.from_list("", ["#FFFFFF", "#8EC4E4", COLORS[0], "#003A5C"])
+    classes, color = len(matrix.classes), color_of(ax, 0)
+    deepest = mix(color, rcParams["text.color"], 0.5)
+    shades = LinearSegmentedColormap.from_list(
+        "", [paper(ax), mix(paper(ax), color, 0.45), color, deepest]
+    )
+    norm = PowerNorm(0.6 if classes > _MOST_WRITTEN else 1, 0, 1)
     image = ax.imshow(
-        shares,
-        cmap=shades,
-        norm=PowerNorm(0.6 if classes > _MOST_WRITTEN else 1, 0, 1),
-        interpolation="nearest",
+        matrix.shares, cmap=shades, norm=norm, interpolation="nearest", origin="upper"
     )
-    ticks = _class_ticks(matrix)
-    _label(
-        ax,
-        pen,
-        title,
-        Axis(say("Predicted"), -0.5, classes - 0.5, ticks, True),
-        Axis(say("Truth"), classes - 0.5, -0.5, ticks, True),
-        9 if classes < 25 else 7,
+    if classes > _MOST_SHARES:
+        inches *= 0.75
+        bar = ax.figure.colorbar(
+            image, cax=ax.inset_axes((1.04, 0, 0.04, 1)), format=lambda share, _: f"{share:.0%}"
+        )
+        bar.set_label(pen(say("Share of the true class")), size=small())
+        bar.ax.tick_params(labelsize=small())
+        keep_plain(bar.ax.yaxis.label)
+    if classes > _MOST_WRITTEN:
+        return
+    for rule in (ax.hlines, ax.vlines):
+        rule(np.arange(1, classes) - 0.5, -0.5, classes - 0.5, color=paper(ax), linewidth=1.5)
+    texts = {cell: _cell_text(matrix, *cell) for cell in np.ndindex(classes, classes)}
+    lines = max(text.count("\n") + 1 for text in texts.values())
+    fitting = 72 * inches / classes / max(0.75 * _widest(texts.values()), 1.35 * lines)
+    for (row, column), text in texts.items():
+        shade = (
+            shades(np.nan_to_num(matrix.shares[row, column]))
+            if matrix.counts[row].any()
+            else paper(ax)
+        )
+        dark = np.dot(to_rgb(shade), (0.299, 0.587, 0.114)) < 0.55
+        ink = mix(shade, "white" if dark else "black", 1 if matrix.counts[row, column] else 0.6)
+        size = min(points("medium"), fitting)
+        keep_plain(ax.text(column, row, text, ha="center", va="center", color=ink, size=size))
+
+
+def _shortened(chart: Chart, letters: float) -> Chart:
+    """With names that suit a panel so many letters wide. Those of rows may take a few lines."""
+    lines = 1 if chart.x.named and len(chart.x.ticks or ()) > _MOST_SHARES else 2.2
+    longest = min(max(round(0.8 * letters), _SHORTEST_NAME), _LONGEST_NAME)
+    for most in range(longest, _SHORTEST_NAME - 1, -4):
+        short = with_short_names(chart, most)
+        if _widest(name for _, name in short.y.ticks or ()) <= lines * _NAMES * letters:
+            break
+    return short
+
+
+def _set_titles(panels: Sequence[_Panel], pen: Pen) -> None:
+    """Where several panels have no room for whole titles, each keeps what sets it apart."""
+    narrowest = min(panel.inches for panel in panels)
+    letters = (narrowest + _PAD) / letter_inches(rcParams["axes.titlesize"])
+    longest = min(max(round(1.5 * letters), _SHORTEST_NAME), _LONGEST_NAME)
+    titles = [pen(title) for title in abbreviated((p.chart.title for p in panels), longest)]
+    crowded = _widest(titles) > letters
+    for panel, title in zip(panels, titles, strict=True):
+        parts = title.split(" · ", 1) if crowded else [title]
+        parts = parts[-1:] if len(panels) > 1 else parts
+        keep_plain(panel.ax.set_title("\n".join(pen(part, letters) for part in parts)))
+
+
+def _draw_panels(
+    charts: Sequence[Chart], matrices: Sequence[ConfusionMatrix], axes: Sequence[Axes], pen: Pen,
+    cell: float, limit: float,
+) -> list[_Panel]:  # fmt: skip
+    """In cells so many inches wide, with plots no wider than `limit`."""
+    letters, panels = cell / letter_inches("medium"), []
+    for index, (chart, ax) in enumerate(zip(charts, axes, strict=False)):
+        short = _shortened(chart, letters)
+        keys = _draw_marks(ax, short, pen, cell)
+        inches = _draw_frame(ax, short, pen, cell, limit)
+        if matrices:
+            _draw_matrix(ax, matrices[index], pen, inches)
+        legends.adopt(ax, keys)
+        panels.append(_Panel(ax, chart, keys, inches))
+    _set_titles(panels, pen)
+    return panels
+
+
+def _height(panel: _Panel, cell: float) -> float:
+    """The inches that a panel needs from top to bottom, with its text but not its legend."""
+    chart, margins = panel.chart, _margins(panel.ax)
+    plot = min(panel.inches, cell - margins.x0 - margins.x1 - _PAD) * chart.aspect
+    if chart.y.named and not chart.x.named:  # rows need their room at any width
+        names = [text.get_text() for text in panel.ax.get_yticklabels()]
+        lines = max((name.count("\n") + 1 for name in names), default=0)
+        of_text = len(names) * (1.35 * lines + 0.4) * points(rcParams["ytick.labelsize"]) / 72
+        markers = sum(len(series.x) for series in chart.series if series.shape == "marker")
+        plot = max(4.6 * scale() * chart.aspect, of_text, 0.14 * scale() * min(markers, 120))
+    return (
+        max(plot, min(1.9 * scale(), panel.inches) * (not chart.y.named))
+        + margins.y0
+        + margins.y1
+        + _PAD
     )
-    if len(ticks) * (_widest(name for _, name in ticks) + 1) > 32 + classes:
-        ax.tick_params("x", labelrotation=90)
-    ax.grid(False)
-    ax.spines[:].set_color(_GREY)
-    if classes <= _MOST_WRITTEN:
-        edges, ends = np.arange(1, classes) - 0.5, (-0.5, classes - 0.5)
-        for rule in (ax.hlines, ax.vlines):
-            rule(edges, *ends, color="white", linewidth=1.5)
-        for (row, column), count in np.ndenumerate(counts):
-            text, size = numbers.amount(count), 11 if classes <= 3 else 8
-            if classes <= 6 and counts[row].any():
-                text += f"\n{_share(shares.item(row, column))}"
-            color = "white" if shares[row, column] > 0.5 else "black" if count else _GREY
-            ax.text(
-                column, row, text, ha="center", va="center", color=color, size=size, **pen.style
-            )
-    bar = ax.figure.colorbar(image, ax=ax, shrink=0.7, format=lambda share, _: f"{share:.0%}")
-    bar.set_label(pen(say("Share of the true class")), fontsize=9, **pen.style)
-    bar.ax.tick_params(labelsize=8)
 
 
-def draw(charts: Sequence[Chart | ConfusionMatrix], ax: Axes | None, lang: str) -> Axes:
-    """Draw one chart on `ax`, or each in a panel of a new figure. Returns the first panel."""
-    charts = [with_short_names(c, _LONGEST_NAME) if isinstance(c, Chart) else c for c in charts]
-    pen, first = _Pen(lang), charts[0]
-    size = _size(first, pen) if isinstance(first, Chart) else _confusion_size(first, pen)
-    panels = [ax] if ax else _panels(len(charts), *size)
-    titles = (
-        chart.title if isinstance(chart, Chart) else titled(say("Confusion matrix"), chart.model)
-        for chart in charts
+def _inside(panel: _Panel) -> bool:
+    corner = panel.chart.legend
+    return not panel.keys or (corner != "outside" and legends.place_inside(panel.ax, corner))
+
+
+def _lay_out(figure: Figure) -> None:
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+
+
+def _columns(count: int, width: float | None) -> int:
+    """Three panels go in a row, and more in a grid, as far as the width allows."""
+    columns = count if count <= 3 else math.ceil(math.sqrt(count))
+    if width is not None:
+        columns = min(columns, max(int(width / (0.75 * _NARROWEST_PANEL * scale())), 1))
+        columns = min(columns, max(int(width / (_NARROWEST_PANEL * scale())), 1 + (count > 3)))
+    return math.ceil(count / math.ceil(count / columns))
+
+
+def _in_new_figure(
+    charts: Sequence[Chart], matrices: Sequence[ConfusionMatrix], pen: Pen, size: Size
+) -> Axes:
+    first, count = charts[0], len(charts)
+    width, height = requested_size(size, count == 1 and (first.x.named or not first.y.named))
+    columns = _columns(count, width)
+    if width and height:  # the grid whose panels come out largest
+        columns = max(
+            range(1, count + 1),
+            key=lambda n: min(width / n, height / math.ceil(count / n) / (first.aspect + 0.1)),
+        )
+    rows, cell = math.ceil(count / columns), (width or 0) / columns or _natural_width(first, count)
+    figure = pyplot.figure(
+        figsize=(columns * cell, height or rows * cell),
+        layout="compressed" if first.aspect == 1 else "constrained",
+        FigureClass=EditableFigure,
     )
-    for chart, title, panel in zip(charts, abbreviated(titles, 24), panels, strict=True):
-        if isinstance(chart, Chart):
-            _draw_chart(chart._replace(title=title), panel, pen)
-        else:
-            _draw_confusion(chart, title, panel, pen)
-    return panels[0]
+    grid = figure.add_gridspec(rows, columns)
+    axes = [figure.add_subplot(grid[index]) for index in range(count)]
+    square = height and first.aspect == 1
+    limit = max(height / rows - 0.8 * scale(), 0.5) if height and square else math.inf
+    panels = _draw_panels(charts, matrices, axes, pen, cell, limit)
+    figure.set_figheight(height or rows * max(_height(panel, cell) for panel in panels))
+    labels = {tuple(key.get_label() for key in panel.keys) for panel in panels}
+    if count > 1 and len(labels) == 1 and panels[0].keys:
+        outside = [legends.place_shared(axes, panels[0].keys)]
+    else:
+        if any(panel.keys and panel.chart.legend != "outside" for panel in panels):
+            _lay_out(figure)
+        outside, across = [], figure.bbox.width / columns
+        for index, panel in enumerate(panels):
+            if _inside(panel):
+                continue
+            if height and cell > 1.5 * height / rows and not first.wide:
+                legends.place_beside(panel.ax)
+            else:
+                left = index % columns * across
+                outside.append(legends.place_below(panel.ax, left, left + across))
+    if outside and not height:
+        tallest = max(legend.get_window_extent().height for legend in outside) / figure.dpi
+        under_each_row = 1 if figure.legends else rows
+        figure.set_figheight(figure.get_figheight() + under_each_row * (tallest + _PAD))
+    return axes[0]
 
 
-def plot(results: Sequence[ChartData | ConfusionMatrix], ax: Axes | None, lang: str) -> Axes:
+def _cell(ax: Axes) -> Bbox:
+    """The part of its figure that the user's Axes and their text may fill, in pixels."""
+    spec, whole = ax.get_subplotspec(), ax.figure.bbox
+    if spec is None:
+        return ax.bbox.expanded(1.25, 1.25)
+    rows, columns = spec.get_gridspec().get_geometry()
+    left, right = spec.colspan.start / columns, spec.colspan.stop / columns
+    share = Bbox([[left, 1 - spec.rowspan.stop / rows], [right, 1 - spec.rowspan.start / rows]])
+    return Bbox(whole.p0 + share.get_points() * whole.size)
+
+
+def _make_room(ax: Axes) -> None:
+    """Where no layout engine will, shrink the Axes so that their text stays in their cell."""
+    cell, box = _cell(ax).padded(-0.04 * ax.figure.dpi), ax.get_position(original=True)
+    margins = _margins(ax).get_points() * ax.figure.dpi
+    frame = box.transformed(ax.figure.transSubfigure)
+    low, high = (
+        np.maximum(frame.p0, cell.p0 + margins[0]),
+        np.minimum(frame.p1, cell.p1 - margins[1]),
+    )
+    if (high - low > 0.2 * frame.size).all():
+        ax.set_position(Bbox([low, high]).transformed(ax.figure.transSubfigure.inverted()))
+        ax.set_in_layout(True)
+
+
+def _in_users_axes(
+    charts: Sequence[Chart], matrices: Sequence[ConfusionMatrix], pen: Pen, axes: Sequence[Axes]
+) -> Axes:
+    if len(axes) > 1 and not 1 < len(charts) <= len(axes):
+        needed = "one Axes" if len(charts) == 1 else f"{len(charts)} Axes, one for each model"
+        raise InputError(f"This plot takes {needed}, but ax holds {len(axes)}.")
+    figure, cell = axes[0].figure, _cell(axes[0])
+    limit = min(axes[0].bbox.size) if charts[0].aspect == 1 else axes[0].bbox.width
+    panels = _draw_panels(charts, matrices, axes, pen, cell.width / figure.dpi, limit / figure.dpi)
+    listed = set()
+    for panel in panels:
+        ax, cell, labels = panel.ax, _cell(panel.ax), tuple(k.get_label() for k in panel.keys)
+        ax.apply_aspect()
+        if labels not in listed and not _inside(panel):
+            if cell.width > 1.5 * cell.height and not panel.chart.wide:
+                legends.place_beside(ax)
+            else:
+                legends.place_below(ax, cell.x0, cell.x1)
+        listed.add(labels)
+        if figure.figure.get_layout_engine() is None:
+            _make_room(ax)
+    return axes[0]
+
+
+def draw(
+    charts: Sequence[Chart | ConfusionMatrix], ax: Panels, lang: str, size: Size = None
+) -> Axes:
+    """Draw each chart in a panel: in the user's Axes, or in a new figure. Returns the first panel."""
+    matrices = [chart for chart in charts if isinstance(chart, ConfusionMatrix)]
+    frames = [chart if isinstance(chart, Chart) else _matrix_frame(chart) for chart in charts]
+    if not (axes := listed_axes(ax)):
+        return _in_new_figure(frames, matrices, Pen(lang), size)
+    if size is not None:
+        raise InputError("size= is for a new figure. With ax=, give your own figure the size.")
+    return _in_users_axes(frames, matrices, Pen(lang), axes)
+
+
+def plot(results: Sequence[ChartData | ConfusionMatrix], ax: Panels, lang: str, size: Size) -> Axes:
     """Draw results, a panel each. Returns the first panel."""
-    return draw([r if isinstance(r, ConfusionMatrix) else chart_of(r) for r in results], ax, lang)
-
-
-def image_bytes(ax: Axes, path: Path) -> bytes:
-    figure = ax.figure.figure
-    assert isinstance(figure, Figure)
-    figure.savefig(image := BytesIO(), format=path.suffix.lower()[1:], dpi=200)
-    pyplot.close(figure)
-    return image.getvalue()
-
-
-def check_format(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(f"{quote(path.name)} must end in .png, .svg or .pdf.")
+    charts = [r if isinstance(r, ConfusionMatrix) else chart_of(r) for r in results]
+    return draw(charts, ax, lang, size)

@@ -1,12 +1,12 @@
 """A chart laid out in SVG coordinates, for the report's template."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 
 from cutline.arrays import Floats
 from cutline.views.charts.chart import (
+    COLORS,
     DASHES,
     Axis,
     Chart,
@@ -15,6 +15,7 @@ from cutline.views.charts.chart import (
     letters_wide,
     round_ticks,
     with_short_names,
+    wrapped,
 )
 from cutline.views.language import translate
 
@@ -22,7 +23,6 @@ _WIDTH, _WIDE, _SHADES = 380, 800, 6
 _LETTER, _LINE = 7.1, 13  # the usual width of one, and the height of one
 _LONGEST_NAME, _LONGEST_ON_A_PHONE = 56, 36
 _OUTLINES = {"ring": "m-7 0a7 7 0 1 0 0-.1", "square": "m-4-4h8v8h-8z"}
-_WORDS = re.compile(r"\(n = [\d,]+\)|[^ _/…]{1,12}[ _/…]?|.", re.DOTALL)
 
 
 class Stroke(NamedTuple):
@@ -82,7 +82,14 @@ def _path(xs: Floats, ys: Floats, dots: bool) -> str:
 
 
 def _color(series: Series) -> str:
-    return "grey" if series.color is None else f"c{series.color}"
+    return "grey" if series.color is None else f"c{series.color % len(COLORS)}"
+
+
+def _dashes(series: Series) -> str:
+    """On a screen, colours tell lines apart. So lines are dashed only once the colours repeat."""
+    return " ".join(
+        f"{2 * length:g}" for length in DASHES[series.dash // len(COLORS) % len(DASHES)]
+    )
 
 
 def _strokes(picture: Picture, series: Series) -> list[Stroke]:
@@ -90,11 +97,10 @@ def _strokes(picture: Picture, series: Series) -> list[Stroke]:
     if series.shape == "rule":
         return [Stroke("grid", "", "".join(f"M0 {at:g}H{picture.width}" for at in ys))]
     if series.shade is None:
-        dashes = " ".join(str(2 * length) for length in DASHES[series.dash])
         path = _path(xs, ys, dots=series.shape in ("dots", "marker", *_OUTLINES))
         if series.shape in _OUTLINES:
             path = path.replace("h0", _OUTLINES[series.shape])
-        return [Stroke(series.shape, _color(series), path, dashes)]
+        return [Stroke(series.shape, _color(series), path, _dashes(series))]
     levels = np.ceil(series.shade * _SHADES)
     return [
         Stroke(
@@ -118,16 +124,6 @@ def _ticks(axis: Axis, lang: str, width: int) -> list[tuple[float, str]]:
     return [(at, translate(name, lang)) for at, name in axis.ticks]
 
 
-def _lines(name: str, width: int) -> list[str]:
-    """A row's name, broken between words so that it takes at most two fifths of the picture."""
-    lines = [""]
-    for word in _WORDS.findall(name):
-        if lines[-1] and _LETTER * letters_wide(lines[-1] + word.rstrip()) > 0.4 * width:
-            lines.append("")
-        lines[-1] += word
-    return lines
-
-
 def picture(chart: Chart, lang: str) -> Picture:
     roomy = with_short_names(chart, _LONGEST_NAME)
     if not (chart.y.named or chart.wide):
@@ -137,7 +133,8 @@ def picture(chart: Chart, lang: str) -> Picture:
 
 
 def _laid_out(chart: Chart, lang: str, width: int) -> Picture:
-    y_ticks = [(at, _lines(name, width)) for at, name in _ticks(chart.y, lang, _WIDE)]
+    letters = 0.4 * width / _LETTER
+    y_ticks = [(at, wrapped(name, letters)) for at, name in _ticks(chart.y, lang, _WIDE)]
     widest = _LETTER * max((letters_wide(line) for _, name in y_ticks for line in name), default=0)
     left = round(widest + 18 + (20 if chart.y.label else 0))
     x_ticks = _ticks(chart.x, lang, width - left)
@@ -161,6 +158,6 @@ def _laid_out(chart: Chart, lang: str, width: int) -> Picture:
     )
     for series in chart.series:
         if series.label:
-            shape = "dashed" if series.dash else series.shape
+            shape = "dashed" if _dashes(series) else series.shape
             made.legend.append((shape, _color(series), translate(series.label, lang)))
     return made
