@@ -60,7 +60,9 @@ def requested_size(size: Size, fixed_shape: bool) -> tuple[float | None, float |
     return float(sides[0]), float(sides[1]) if len(sides) == 2 else None
 
 
-def check_format(path: Path) -> None:
+def check_file(path: Path, dpi: int = 300) -> None:
+    if not _LEAST_DPI <= dpi <= _MOST_DPI:
+        raise InputError(f"--dpi must be from {_LEAST_DPI} to {_MOST_DPI:,}, not {dpi:,}.")
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"{quote(path.name)} must end in .png, .tif, .tiff, .svg or .pdf.")
 
@@ -70,8 +72,6 @@ def image_bytes(ax: Axes, path: Path, dpi: int = 300) -> bytes:
     figure, kind, image = ax.figure.figure, path.suffix.lower()[1:], BytesIO()
     assert isinstance(figure, Figure)
     try:
-        if not _LEAST_DPI <= dpi <= _MOST_DPI:
-            raise InputError(f"--dpi must be from {_LEAST_DPI} to {_MOST_DPI:,}, not {dpi:,}.")
         if figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
             raise InputError(
                 f"The image would have over {_MOST_PIXELS:,} pixels. Lower --dpi or --size."

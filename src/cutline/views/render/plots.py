@@ -35,8 +35,6 @@ from cutline.views.render.figure import (
     EditableFigure,
     Panels,
     Size,
-    check_format,  # noqa: F401
-    image_bytes,  # noqa: F401
     listed_axes,
     requested_size,
 )
