@@ -192,7 +192,12 @@ def box_stats(values: ArrayLike, *, fence: float = 1.5) -> BoxStats:
 
 
 def plot_box(
-    values: ArrayLike, *, ax: "Axes | None" = None, label: str = "", lang: Language = "en"
+    values: ArrayLike,
+    *,
+    ax: "Axes | None" = None,
+    label: str = "",
+    lang: Language = "en",
+    size: float | tuple[float, float] | None = None,
 ) -> "Axes":
     """A box plot of some numbers, with its quartiles, fences and outliers written out.
 
@@ -201,6 +206,7 @@ def plot_box(
         ax: The Matplotlib axes to draw on. By default, those of a new figure.
         label: What the numbers are.
         lang: The language of the plot's words.
+        size: A new figure's width in inches, or its width and height.
 
     Returns:
         The axes.
@@ -210,7 +216,7 @@ def plot_box(
 
     check_choice("lang", lang, LANGUAGES)
     numbers = _numbers(values)
-    return draw([plain_box_chart(box(numbers), numbers, label)], ax, lang)
+    return draw([plain_box_chart(box(numbers), numbers, label)], ax, lang, size)
 
 
 def plot_fonts() -> list[str]:

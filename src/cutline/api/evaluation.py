@@ -792,27 +792,32 @@ class Evaluation(Printable):
         self,
         kind: "PlotKind | None" = None,
         *,
-        ax: "Axes | None" = None,
+        ax: "Axes | Iterable[Axes] | None" = None,
         model: Models = None,
         slice: Label | None = None,
         metric: str | None = None,
+        band: bool | None = None,
+        size: float | tuple[float, float] | None = None,
     ) -> "Axes":
-        """Draw a plot, with the models overlaid.
+        """Draw a plot in your matplotlib style, with the models overlaid or in a panel each.
 
         Args:
             kind: roc, pr, thresholds, confusion, calibration, scores, det, gain, lift, decision,
                 compare, slices, trend, residuals, predicted or box. By default, the task's usual one.
-            ax: The matplotlib Axes to draw on, rather than a new figure's.
+            ax: The matplotlib Axes to draw on, rather than a new figure's; or one for each model.
             model: The model or models to draw.
             slice: A slice to draw, rather than the whole data.
             metric: The metric of a compare, slices or trend plot.
+            band: Whether roc, calibration and trend plots have confidence bands. By default, they
+                do for a few models.
+            size: A new figure's width in inches, or its width and height.
 
         Returns:
             The Axes drawn on, or the first of them where there are several panels.
         """
         from cutline.api.pictures import plot
 
-        return plot(self._study, kind, self._study.parts(model, slice), metric, ax)
+        return plot(self._study, kind, self._study.parts(model, slice), metric, ax, band, size)
 
     def report(
         self,

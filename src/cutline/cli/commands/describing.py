@@ -8,6 +8,7 @@ from cyclopts import Parameter
 import cutline
 from cutline.api.kinds import BinStrategy, CalibrationTable, DetailTable
 from cutline.cli.commands.application import app
+from cutline.cli.figures import Band, Dpi, Size, inches
 from cutline.cli.options import (
     OUTPUT,
     SHARED,
@@ -206,15 +207,18 @@ def plot(
         Parameter(
             help=(
                 "roc, pr, thresholds, confusion, calibration, scores, det, gain, lift, decision,"
-                " compare, slices, residuals, predicted or box. A box of one --pred column needs no"
-                " --truth."
+                " compare, slices, trend, residuals, predicted or box. A box of one --pred column"
+                " needs no --truth."
             )
         ),
     ] = None,
-    output: Annotated[Path, Parameter(help="The file to write: .png, .svg or .pdf.")],
+    output: Annotated[Path, Parameter(help="The file to write: .png, .tiff, .svg or .pdf.")],
     metric: Annotated[
         str | None, Parameter(help="The metric of a compare, slices or trend plot.")
     ] = None,
+    band: Band = None,
+    size: Size = None,
+    dpi: Dpi = 300,
     lang: Annotated[Literal["en", "ko"], Parameter(help="The language.")] = "en",
     data: Data = SHARED.data,
     reading: Reading = SHARED.reading,
@@ -226,18 +230,20 @@ def plot(
     from matplotlib import use
 
     from cutline.api.columns import read_numbers
-    from cutline.views.render import plots
+    from cutline.views.render import figure
     from cutline.views.render.files import check_destination, write_whole
 
     use("agg")
-    plots.check_format(output)
+    figure.check_file(output, dpi)
+    sides = inches(size)
     if kind == "box" and truth is None and pred and len(pred) == len(file) == 1:
         values, inputs = read_numbers(file[0], pred[0], reading.file_options())
-        ax = cutline.plot_box(values, label=pred[0], lang=lang)
+        ax = cutline.plot_box(values, label=pred[0], lang=lang, size=sides)
     else:
         ev = load(file, truth, pred, Shared(data=data, reading=reading, output=Output(lang=lang)))
-        ax, inputs = ev.plot(cast("PlotKind", kind), metric=metric), ev.files
-    write_whole(check_destination(output, inputs), plots.image_bytes(ax, output))
+        ax = ev.plot(cast("PlotKind", kind), metric=metric, band=band, size=sides)
+        inputs = ev.files
+    write_whole(check_destination(output, inputs), figure.image_bytes(ax, output, dpi))
 
 
 @app.command(sort_key=20)
