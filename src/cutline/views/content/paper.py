@@ -80,8 +80,11 @@ def paper_grid(paper: Paper, digits: int, stacked: bool = False) -> Grid:
             entry, digits, stacked
         )
     rows: list[list[str | Cell]] = [
-        [_slice_heading(slice, paper.sizes[slice]), labels[metric]]
-        + [by_model.get(model, "") for model in models]
+        [
+            _slice_heading(slice, paper.sizes[slice]),
+            labels[metric],
+            *(by_model.get(model, "") for model in models),
+        ]
         for slice, by_metric in cells.items()
         for metric, by_model in by_metric.items()
     ]
