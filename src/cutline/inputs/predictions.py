@@ -10,6 +10,7 @@ import numpy as np
 from cutline.arrays import Array, Label
 from cutline.errors import InputError, quote
 from cutline.inputs.columns import Column, plain
+from cutline.marker import PLAIN, Marker
 from cutline.text import say, some
 
 Kind: TypeAlias = Literal["labels", "probabilities", "logits", "scores", "values"]
@@ -29,6 +30,12 @@ class Prediction(NamedTuple):
     label_thresholds: tuple[float, ...] = ()  # in the place of `threshold`: each label's own
     measures: object = None  # for a ranking: its `Measures`, in which the values are places
     audited: Array | None = None  # if these are a judge's scores: people's, or NaN where unchecked
+    marker: Marker = PLAIN  # how `values` and `threshold` were made from the model's own
+
+    @property
+    def cut_off(self) -> float | None:
+        """The threshold in the model's own units."""
+        return None if self.threshold is None else self.marker.outward(self.threshold)
 
     @property
     def has_threshold(self) -> bool:

@@ -68,6 +68,7 @@ class Binary(Classification):
     tables = frozenset(
         {
             "thresholds",
+            "gains",
             "choice",
             "abstention",
             "band",

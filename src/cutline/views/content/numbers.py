@@ -5,6 +5,7 @@ import math
 from cutline.formatting import UNDEFINED as UNDEFINED
 from cutline.formatting import number as number
 from cutline.formatting import percent as percent
+from cutline.marker import PLAIN, Marker
 from cutline.rounding import rounded_down
 from cutline.text import say
 from cutline.views.content.document import Cell
@@ -19,6 +20,16 @@ def threshold(value: float, next_lower: float | None = None) -> str:
     """Text that flags the same rows when pasted back: exact, or cut above the next score."""
     short = value if next_lower is None else rounded_down(value, next_lower, 4)
     return repr(short).removesuffix(".0")
+
+
+def on_scale(value: float, marker: Marker) -> str:
+    """A threshold in a model's own units, by its category's name if it has one."""
+    return marker.category(value) or threshold(value)
+
+
+def cut_off(value: float, marker: Marker) -> str:
+    """The same as "≤ 3.6" or "≥ moderate", where a bare number would not say what is flagged."""
+    return threshold(value) if marker == PLAIN else f"{marker.sign} {on_scale(value, marker)}"
 
 
 def fixed(value: float | None, digits: int) -> str:
