@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.analysis import tuned
+from cutline.analysis.comparison.wins import leads
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.slices.evidence import own_limits
 from cutline.arrays import Floats, Values
@@ -48,13 +49,11 @@ def worse_on_most_rows(metric: Metric, pair: Sequence[Sample], level: float) -> 
     """
     from scipy.special import betainc
 
-    def loss(rows: ValueRows) -> Floats:
-        if not metric.follows_scores:
-            return absolute_error(rows)
-        return pair[0].observed(rows) * (1 if metric.direction == "lower" else -1)
-
     def signs(candidate: ValueRows, baseline: ValueRows) -> Floats:
-        excess = loss(candidate) - loss(baseline)
+        if metric.follows_scores:
+            excess = leads(metric, pair[0].observed(baseline), pair[0].observed(candidate))
+        else:
+            excess = absolute_error(candidate) - absolute_error(baseline)
         return _sum_over_rows(candidate, np.array([excess > 0, excess < 0]))
 
     worse, better = pair[0].total(signs, 1, pair[1])

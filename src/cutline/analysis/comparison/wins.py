@@ -2,11 +2,23 @@
 
 import numpy as np
 
-from cutline.arrays import Floats, Integers
+from cutline.analysis.intervals.variance import SCORE_ROUNDING
+from cutline.arrays import Array, Floats, Integers
 from cutline.formulas import Metric
 from cutline.samples.sample import Sample
 
 OUTCOMES = ("wins", "ties", "losses")
+
+
+def _rounding(first: Array, second: Array) -> Floats:
+    """How far apart two scores may be, and still be one number computed in two ways."""
+    return SCORE_ROUNDING * np.maximum(np.abs(first), np.abs(second))
+
+
+def leads(metric: Metric, first: Array, second: Array) -> Floats:
+    """How much better each of the first scores is: 0 if only by rounding, NaN if one is missing."""
+    lead = np.subtract(first, second, dtype=np.float64) * (-1 if metric.direction == "lower" else 1)
+    return np.where(np.abs(lead) <= _rounding(first, second), 0.0, lead)
 
 
 def wins_ties_losses(metric: Metric, first: Sample, second: Sample) -> Integers:
@@ -15,20 +27,18 @@ def wins_ties_losses(metric: Metric, first: Sample, second: Sample) -> Integers:
     The samples of a question are in no order, so clusters are compared by their mean scores.
     Rows that lack either score are left out.
     """
-    better = -1 if metric.direction == "lower" else 1
 
     def count(one: Sample, other: Sample) -> Floats:
-        weights = one.weights
-        lead = (
-            np.subtract(one.observed(one.rows), other.observed(other.rows), dtype=np.float64)
-            * better
-        )
-        grouping, copies = weights.grouping, weights.distinct()
+        weights, scores = one.weights, (one.observed(one.rows), other.observed(other.rows))
+        lead, grouping, copies = leads(metric, *scores), weights.grouping, weights.distinct()
         if one.clustered:
-            weighted = lead if weights.mass is None else lead * weights.mass
-            known, weighted = ~np.isnan(lead), np.nan_to_num(weighted)
-            lead, size = (np.bincount(one.clusters(), each) for each in (weighted, abs(weighted)))
-            lead[abs(lead) <= 1e-12 * size] = 0  # the same scores, added in another order
+            known, mass = ~np.isnan(lead), 1.0 if weights.mass is None else weights.mass
+            # Adding the same scores in another order rounds too.
+            rounding = _rounding(*scores) * (lead != 0) + 1e-12 * np.abs(lead)
+            lead, rounding = (
+                np.bincount(one.clusters(), np.nan_to_num(each * mass)) for each in (lead, rounding)
+            )
+            lead[np.abs(lead) <= rounding] = 0
             lead[np.bincount(one.clusters(), known) == 0] = np.nan
             grouping, copies = one.cluster_grouping(), None
         return np.array([grouping.total(unit, copies) for unit in (lead > 0, lead == 0, lead < 0)])
