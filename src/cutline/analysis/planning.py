@@ -18,6 +18,8 @@ from cutline.analysis.intervals.variance import spread
 from cutline.analysis.tables.estimates import caution_about
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric
+from cutline.formulas.registry import OF_ROWS
+from cutline.formulas.tracing import trace_means
 from cutline.inputs.rows import Weights
 from cutline.results.plan import SampleSize
 from cutline.samples.binary import BinarySample
@@ -98,7 +100,7 @@ def _widths(study: Study, metric: Metric, sample: Sample) -> Callable[[float], f
         together, apart = (spread(influence(metric, of)).variance for of in (sample, rows))
         design_effect = np.fmax(together / apart, 1.0)
     elif sample.clustered:
-        design_effect = np.fmax((width(sample) / width(rows)) ** 2, 1.0)
+        design_effect = np.fmax(np.divide(width(sample), width(rows)) ** 2, 1.0)
     design_effect *= refitting_inflation(study) ** 2
 
     def at(growth: float) -> float:
@@ -109,12 +111,44 @@ def _widths(study: Study, metric: Metric, sample: Sample) -> Callable[[float], f
     return at
 
 
+def _quantile_step(metric: Metric, sample: Sample) -> float:
+    """How far a quantile that the metric reads must jump to leave tied values; 0 if there is none."""
+    metric, sample = sample.suited(metric)
+    if metric.reads not in OF_ROWS:
+        return 0.0
+    step = 0.0
+    for (term, _), quantile in trace_means(metric, sample).quantiles.items():
+        sample.require_rows(f"A plan for a difference in {metric.name}")
+        values, codes = np.unique(sample.each_row(term), return_inverse=True)
+        at = values.searchsorted(quantile)
+        near = np.s_[max(at - 1, 0) : at + 2]
+        if np.bincount(codes, sample.weights.copies)[near].mean() >= 2:
+            step = max(step, np.diff(values[near]).max(initial=0))
+    return step
+
+
 def _differences(
-    study: Study, metric: Metric, models: list[str], slice: str | None, power: float
+    study: Study,
+    metric: Metric,
+    models: list[str],
+    slice: str | None,
+    difference: float,
+    power: float,
 ) -> Callable[[float], float]:
     """The true difference that `compare` shows with this power, on so many times the rows."""
     test = pairing(study, metric, models, slice).between(0, 1)
     error, df = float(np.maximum(test.error, test.null_error)), float(test.df)
+    # An error falls as the root of the rows only while it spans several of a quantile's steps.
+    planned = difference / (critical(study.settings.level) + NormalDist().inv_cdf(power))
+    jump = max(_quantile_step(metric, study.sample(Part(model, slice))) for model in models)
+    if jump > min(error, planned):
+        raise InputError(
+            "With values as tied as these, {metric} moves in steps of {step:.3g}. The rows needed"
+            " then depend on how near each model is to a step, which a difference does not say."
+            " Plan for a mean instead, such as the share of rows at or above some value.",
+            metric=metric.name,
+            step=jump,
+        )
     if not 0 < error < math.inf or "unpaired" in str(test.method):
         raise InputError(
             f"These rows do not show how {quote(models[0])} and {quote(models[1])} vary against each"
@@ -175,9 +209,8 @@ def rows_needed(
     else:
         target = difference = _check_between("difference", difference, 0, span)
         models = _pair(study, metric, models, slice)
-        reached = _differences(
-            study, metric, models, slice, _check_between("power", power, 0.5 - 1e-9, 1)
-        )
+        power = _check_between("power", power, 0.5 - 1e-9, 1)
+        reached = _differences(study, metric, models, slice, difference, power)
     growth = _growth(reached, target, sample)
     clustered = sample.clustered and "cluster" not in study.settings.implied
     return SampleSize(

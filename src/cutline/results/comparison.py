@@ -1,5 +1,6 @@
 """Models against each other, and across folds."""
 
+import math
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -34,7 +35,12 @@ class Difference(PairedTest):
 
 
 def detectable(row: Difference, level: float, pairs: int) -> float:
-    """The true difference that these rows would show 80% of the time, among so many pairs."""
+    """The true difference that these rows would show 80% of the time, among so many pairs.
+
+    It is NaN for resamples that move in steps, whose spread says nothing of other differences.
+    """
+    if row.method.startswith("bootstrap") and row.difference in (0, row.lower, row.upper):
+        return math.nan
     quantile, alpha = NormalDist().inv_cdf, 1 - level
     error = (row.upper - row.lower) / 2 / -quantile(alpha / 2)
     return error * (quantile(0.8) - quantile(alpha / 2 / pairs))

@@ -12,5 +12,8 @@ KOREAN = {
     "The plan is for rows like these, and is only as sure as they are.":
         "지금과 비슷한 행을 가정한 추정이므로, 지금의 표본이 작으면 그만큼 불확실합니다.",
     "These rows could have shown a difference of about {size}.": "이 데이터로 가릴 수 있는 차이는 약 {size}입니다.",
+    "With values as tied as these, {metric} moves in steps of {step:.3g}. The rows needed then depend on how near each model is to a step, which a difference does not say. Plan for a mean instead, such as the share of rows at or above some value.":
+        "같은 값이 많아 {metric} 값이 {step:.3g} 단위로만 움직입니다. 이때 필요한 행 수는 각 모델이 다음 값에 얼마나 가까운지에 "
+        "달려 있어 차이만으로는 알 수 없습니다. 어떤 값 이상인 행의 비율처럼 평균을 기준으로 계획하세요.",
 }
 # fmt: on
