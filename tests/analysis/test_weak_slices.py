@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 import cutline
 from cutline import CutlineWarning, InputError
+from cutline.analysis.slices.weak import weak_slices
 from cutline.cli import main
 from cutline.inputs.edges import roundest_number
 
@@ -219,3 +220,35 @@ def test_unclear_dates_are_not_called_ids_and_durations_keep_their_unit():
     assert "wait >= 1200 s" in screen
     with pytest.raises(InputError, match="the day or the month first"):
         ev.weak_slices("time")
+
+
+def searched(data, pred="p"):
+    return weak_slices(cutline.evaluate("y", pred, data=data)._study).columns
+
+
+@pytest.mark.parametrize("intercept", [0, -4])
+@pytest.mark.parametrize("names", [[0, 1], ["no", "yes"]])
+def test_logits_and_labels_are_predictions_but_risk_factors_are_not(intercept, names):
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=(6, ROWS))
+    logit = intercept + 0.8 * x.sum(axis=0)
+    y, rival = rng.logistic(size=ROWS) < logit, logit + rng.normal(0, 0.7, ROWS)
+    features = {"age": 50 + 8 * x[0], "z": x[1], "smoker": (x[2] > 0.5) * 1}
+    predictions = {
+        "old": 5 * rival,
+        "log_p": -np.logaddexp(0, -rival),
+        "v1": np.take(names, rival > 0),
+        "v2": rival > -0.5,
+        "stump": np.where(rival > 0, y[rival > 0].mean(), y[rival <= 0].mean()),
+        "weak_logit": x[3],
+    }
+    data = {"y": np.take(names, y), "p": 1 / (1 + np.exp(-logit))}
+    assert searched(data | features | predictions) == tuple(features)
+
+
+def test_predicted_classes_are_predictions():
+    rng = np.random.default_rng(2)
+    pets, y = np.array(["cat", "dog", "eel"]), rng.integers(3, size=ROWS)
+    p, old = (np.where(rng.random(ROWS) < right, y, rng.permutation(y)) for right in (0.9, 0.3))
+    data = {"y": pets[y], "p": pets[p], "old": pets[old], "site": rng.integers(3, size=ROWS)}
+    assert searched(data) == ("site",)

@@ -25,9 +25,9 @@ from cutline.analysis.slices.features import (
     FEWEST_IN_A_RULE,
     Feature,
     feature_of,
-    glanced_rows,
     has_unclear_dates,
 )
+from cutline.analysis.slices.predictions import is_prediction
 from cutline.analysis.slices.search import SEARCHED_SHARE, Rule, Search, meeting
 from cutline.analysis.tables.estimates import caution_about
 from cutline.arrays import Flags, Floats, Integers
@@ -49,7 +49,6 @@ if TYPE_CHECKING:
 _NO_INFLUENCE = (*NO_DERIVATIVE, "bias_aware")
 # With fewer, the held-out rows lack the clusters to test a slice against the rest.
 _AMPLE_CLUSTERS = round(2 * tuned.FEWEST_CLUSTERS / (1 - SEARCHED_SHARE))
-_LEAST_SKILL = 0.05  # the R² from which a column counts as a prediction
 
 
 def _wanted(features: object) -> dict[str, object]:
@@ -92,27 +91,6 @@ def _unused_columns(study: Study) -> tuple[dict[str, Column], list[str]]:
     return columns, [name for name in names if name not in columns]
 
 
-def _predicts(study: Study, feature: Feature) -> bool:
-    """Whether the numbers, as they stand, beat the mean at predicting the truth or any one class.
-
-    Such a column is most likely another model's. Its rules would only say that one class, or one
-    end of the truth, is harder than the rest, and would crowd out those that say something new.
-    """
-    if feature.levels:
-        return False
-    rows = glanced_rows(len(feature.values))
-    rows = rows[np.isfinite(feature.values[rows])]
-    values, truth = feature.values[rows].astype(np.float64), study.dataset.truth[rows]
-    if study.dataset.classes and truth.ndim == 1:
-        if not 0 <= values.min() <= values.max() <= 1:
-            return False
-        truth = truth[:, None] == np.unique(truth)
-    targets = truth.reshape(len(rows), -1)
-    with np.errstate(all="ignore"):
-        errors = np.square(targets - values[:, None]).mean(axis=0)
-        return bool((errors < (1 - _LEAST_SKILL) * targets.var(axis=0)).any())
-
-
 def _features(study: Study, given: object) -> tuple[list[Feature], list[str]]:
     """The features to search, and notes on the columns that were passed over."""
     columns, unread = (
@@ -127,7 +105,7 @@ def _features(study: Study, given: object) -> tuple[list[Feature], list[str]]:
             unread.append(name)
         elif feature is None:
             passed.append(name)
-        elif given is None and _predicts(study, feature):
+        elif given is None and is_prediction(study.dataset, name, column):
             predictions.append(name)
         else:
             features.append(feature)
