@@ -13,6 +13,7 @@ from sklearn.metrics import ndcg_score
 from cutline import CutlineWarning, InputError, evaluate
 
 NAMES = ["ndcg@2", "ndcg@9", "precision@3", "recall@2", "hit_rate@2", "mrr", "map", "gauc"]
+NAMES += ["map@1", "map@3"]
 
 
 def of_one_order(ranked, missed):
@@ -31,6 +32,7 @@ def of_one_order(ranked, missed):
         1 / ranks[0] if len(ranks) else 0,
         np.sum(np.arange(1, len(ranks) + 1) / ranks) / relevant,
         sum(np.sum(every[r:] == 0) for r in ranks) / relevant / (irrelevant or np.nan),
+        *(np.sum(np.arange(1, len(ranks) + 1) / ranks * (ranks <= k)) / relevant for k in (1, 3)),
     ]
 
 

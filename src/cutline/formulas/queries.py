@@ -40,13 +40,15 @@ def precision_at(m: Means, k: float) -> Values:
     return m.mean(measured, RankedLists.precision, k)
 
 
-@at_depth("Recall@{k}", "재현율@{k}", name="recall@{k}")
+@at_depth("Recall@{k}", "재현율@{k}", name="recall@{k}", aliases=("r@{k}",))
 def recall_at(m: Means, k: float) -> Values:
     """The share of a query's relevant items that are in its top k"""
     return m.mean(measured, RankedLists.recall, k)
 
 
-@at_depth("Hit rate@{k}", "적중률@{k}", name="hit_rate@{k}", aliases=("success@{k}",))
+@at_depth(
+    "Hit rate@{k}", "적중률@{k}", name="hit_rate@{k}", aliases=("success@{k}", "hr@{k}", "hit@{k}")
+)
 def hit_rate_at(m: Means, k: float) -> Values:
     """The share of queries with a relevant item in the top k"""
     return m.mean(measured, RankedLists.hit_rate, k)
@@ -68,6 +70,12 @@ def mrr_at(m: Means, k: float) -> Values:
 def mean_average_precision(m: Means) -> Values:
     """The precision at the rank of each relevant item, averaged within and then over queries"""
     return m.mean(measured, RankedLists.average_precision)
+
+
+@at_depth("MAP@{k}", "MAP@{k}", name="map@{k}")
+def map_at(m: Means, k: float) -> Values:
+    """MAP over the top k; a query's sum is still divided by all its relevant items, even if over k"""
+    return m.mean(measured, RankedLists.average_precision, k)
 
 
 @by_query("GAUC", "GAUC", plain_mean=False, undefined="every item is relevant")

@@ -188,14 +188,19 @@ class RankedLists:
         ranks = self._first_hits[1]
         return self._mean_at_first_hit((ranks <= k) / ranks)
 
-    def average_precision(self) -> Floats:
+    def average_precision(self, k: float | None = None) -> Floats:
+        """An item past rank k adds nothing, but counts among the relevant ones that divide the sum."""
         if self._tied is None:
-            return self._total((_places(self._items) + 1) / (self._above + 1)) / self.relevant
+            precisions = (_places(self._items) + 1) / (self._above + 1)
+            within = precisions if k is None else precisions * (self._above < k)
+            return self._total(within) / self.relevant
         higher, same = self._relevant_in_ties
         # Each earlier place in an item's tie holds another relevant item with this chance.
         chance = (same - 1) / np.maximum(self._tied - 1, 1)
-        reciprocal = self._at_rank(1 / self._ranks(None))
-        precisions = chance + (higher + 1 - chance * (self._above + 1)) * reciprocal
+        ranks = self._ranks(k)
+        in_top = 1.0 if k is None else self._at_rank(np.ones_like(ranks))
+        reciprocal = self._at_rank(1 / ranks)
+        precisions = chance * in_top + (higher + 1 - chance * (self._above + 1)) * reciprocal
         return self._total(precisions) / self.relevant
 
     def auc(self) -> Floats:
