@@ -216,3 +216,11 @@ def test_slices_that_cannot_be_tested_are_shown_from_the_largest():
     screen = str(cutline.evaluate(by + 0.5, by * 1.1, by=by).show("gaps"))
     assert "\n99 " in screen
     assert "the largest slices" in screen
+
+
+def test_two_slices_are_named_against_each_other():
+    ev = cutline.evaluate([0, 1, 1, 0] * 40, [0, 1, 0, 0] * 40, by=["north"] * 80 + ["south"] * 80)
+    screen = str(ev.show("gaps", "recall"))
+    assert "Recall: cannot tell north from south with these rows." in screen
+    assert "mean" not in screen
+    assert "cannot tell south from north" in str(ev.show("gaps", "recall", reference="north"))

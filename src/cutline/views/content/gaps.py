@@ -28,6 +28,11 @@ def _reference(family: pl.DataFrame) -> str:
     return say("the other slices") if name == OTHERS else name
 
 
+def _is_pair(family: pl.DataFrame) -> bool:
+    """Whether there are two slices, each of which is the other's reference."""
+    return len(family) == 2 and family["reference"][0] == OTHERS
+
+
 def _verdict_lines(family: pl.DataFrame, subject: Text) -> Iterator[Line]:
     facts = {"subject": subject, "reference": _reference(family)}
     if family["reference"][0] != OTHERS and math.isnan(family["reference_value"][0]):
@@ -35,7 +40,7 @@ def _verdict_lines(family: pl.DataFrame, subject: Text) -> Iterator[Line]:
         yield Line(say(sentence, **facts), "strong")
         return
     widest_first = family.sort(pl.col("difference").abs(), descending=True, maintain_order=True)
-    if len(family) == 2 and family["reference"][0] == OTHERS:  # one test, told once
+    if _is_pair(family):  # one test, told once
         widest_first = family.sort(
             ~pl.col("verdict").is_in(["worse", "lower"]), maintain_order=True
         )
@@ -47,7 +52,9 @@ def _verdict_lines(family: pl.DataFrame, subject: Text) -> Iterator[Line]:
                 break  # a weak slice lowers the mean, so "better" would say the same again
     if (family["verdict"] == CANNOT_TELL).all():
         sentence = "{subject}: cannot tell any slice from {reference} with these rows."
-        yield Line(say(sentence, **facts), "strong")
+        if len(widest_first.filter(pl.col("slice") != facts["reference"])) == 1:
+            sentence = "{subject}: cannot tell {slice} from {reference} with these rows."
+        yield Line(say(sentence, slice=widest_first["slice"][0], **facts), "strong")
 
 
 def _grid(family: pl.DataFrame, subject: Text, digits: int) -> Grid:
@@ -69,7 +76,9 @@ def _grid(family: pl.DataFrame, subject: Text, digits: int) -> Grid:
             ]
         )
     title = say("{subject}, against the mean of the other slices", subject=subject)
-    if family["reference"][0] != OTHERS:
+    if _is_pair(family):
+        title = say("{subject}, each slice against the other", subject=subject)
+    elif family["reference"][0] != OTHERS:
         title = say(
             "{subject}, against {value} in {reference}",
             subject=subject,
@@ -112,7 +121,7 @@ def _footnote(table: pl.DataFrame, level: float) -> Text:
         sentences.append(say("ROC AUCs with rows enough are compared by DeLong's unpaired test."))
     if "mover_clustered" in methods:
         sentences.append(say("Variances are cluster-robust."))
-    if table["reference"][0] == OTHERS:
+    if table["reference"][0] == OTHERS and table["slice"].n_unique() > 2:
         sentences.append(say("The mean is unweighted, and leaves out small slices."))
     return joined(sentences, " ")
 

@@ -8,6 +8,9 @@ KOREAN = {
     "{subject} is higher in {slices} than in {reference}.": "{subject}: {slices} 그룹이 {reference} 그룹보다 높습니다.",
     "{subject}: cannot tell any slice from {reference} with these rows.":
         "{subject}: 이 데이터로는 {reference} 그룹과 다르다고 할 수 있는 그룹이 없습니다.",
+    "{subject}: cannot tell {slice} from {reference} with these rows.":
+        "{subject}: 이 데이터로는 {slice} 그룹이 {reference} 그룹과 다르다고 할 수 없습니다.",
+    "{subject}, each slice against the other": "{subject}, 상대 그룹 대비",
     "{subject} is undefined in {reference}, so choose another reference.":
         "{subject}: {reference} 그룹에서는 정의되지 않으므로 다른 기준 그룹을 고르세요.",
     "A test needs rows and clusters enough in a slice and its reference.":
