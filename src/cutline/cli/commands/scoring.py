@@ -1,14 +1,45 @@
 """The command for scores that have no truth."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from cutline.api.kinds import Scale, TaskName
 from cutline.cli.commands.application import app
 from cutline.cli.commands.describing import evaluate
-from cutline.cli.options import SHARED, File, Html, Interval, Metrics, Resamples, Shared
+from cutline.cli.options import Data, File, Html, Interval, Metrics, Reading, Resamples, Shared
 from cutline.errors import InputError
+
+# Options that need a truth. They are still parsed, so that the refusal can say why.
+_UNLISTED = Parameter(show=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoresData(Data):
+    positive: Annotated[str | None, _UNLISTED] = None
+    threshold: Annotated[list[str] | None, _UNLISTED] = None
+    scale: Annotated[Scale | None, _UNLISTED] = None
+    task: Annotated[TaskName | None, _UNLISTED] = None
+    classes: Annotated[str | None, _UNLISTED] = None
+    fold: Annotated[str | None, _UNLISTED] = None
+    query: Annotated[str | None, _UNLISTED] = None
+    prevalence: Annotated[float | None, _UNLISTED] = None
+    ignore: Annotated[list[str] | None, _UNLISTED] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoresReading(Reading):
+    truth_file: Annotated[str | None, _UNLISTED] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoresShared(Shared):
+    data: ScoresData = field(default_factory=ScoresData)
+    reading: ScoresReading = field(default_factory=ScoresReading)
+
+
+_DEFAULTS = ScoresShared()
 
 
 @app.command(sort_key=1)
@@ -30,7 +61,7 @@ def scores(
     interval: Interval = "auto",
     resamples: Resamples = 1_000,
     html: Html = None,
-    shared: Shared = SHARED,
+    shared: ScoresShared = _DEFAULTS,
 ) -> None:
     """Compare models by a checker's or a judge's scores, with no truth column.
 
