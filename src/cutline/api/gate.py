@@ -66,15 +66,18 @@ class Gate(Shown):
 
     def to_junit(self) -> str:
         """JUnit XML with a test case for each check, which CI services show as test results."""
+        from cutline.views.content.cautions import caution
         from cutline.views.render.junit import gate_junit
 
-        return gate_junit(self._ruling, self._lang)
+        return gate_junit(self._ruling, map(caution, self._cautions), self._lang)
 
     def _document(self, digits: int = 4) -> "Document":
         from cutline.views.content.cautions import with_cautions
         from cutline.views.content.gate import gate_document
+        from cutline.views.content.units import document_in
 
-        return with_cautions(gate_document(self._ruling, digits), self._cautions)
+        document = with_cautions(gate_document(self._ruling, digits), self._cautions)
+        return document_in(self._ruling.unit, document)
 
     def __str__(self) -> str:
         return super().__repr__()
@@ -82,9 +85,10 @@ class Gate(Shown):
     def __repr__(self) -> str:
         from cutline.views.content.document import visible
         from cutline.views.content.gate import one_line
+        from cutline.views.content.units import text_in
         from cutline.views.language import translate
 
-        return visible(translate(one_line(self._ruling), self._lang))
+        return visible(translate(text_in(self._ruling.unit, one_line(self._ruling)), self._lang))
 
     def _repr_pretty_(self, printer: _Printer, cycle: bool) -> None:
         printer.text(str(self))

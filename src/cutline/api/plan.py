@@ -41,7 +41,7 @@ class Plan(Shown):
     def _document(self, digits: int = 4) -> "Document":
         from cutline.views.content.cautions import with_cautions
         from cutline.views.content.plan import plan_document
+        from cutline.views.content.units import document_in
 
-        return with_cautions(
-            plan_document(self._size, self._unit, self._level, digits), self._cautions
-        )
+        document = plan_document(self._size, self._unit, self._level, digits)
+        return document_in(self._unit, with_cautions(document, self._cautions))

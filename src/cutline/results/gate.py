@@ -74,3 +74,4 @@ class Ruling(NamedTuple):
     level: float
     dropped: int  # rows left out for a missing value
     idle_flag_rate: float | None  # the baseline's, if so near 0 or 1 that the guard saw nothing
+    unit: str  # what the checks' sizes count

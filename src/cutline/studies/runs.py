@@ -135,7 +135,7 @@ def dataset_of_runs(
     """`request` names the columns of `data` that hold the queries' ids, slices, weights and clusters."""
     judgments = Judgments(read_entries(qrels, QRELS, encoding))
     queries = judgments.queries
-    notes: list[str] = [say("Each query counts as a row.")]
+    notes: list[str] = []
     if empty := len(judgments.judged) - len(queries):
         notes.append(say("Queries left out for having no relevant item: {count:,}.", count=empty))
 

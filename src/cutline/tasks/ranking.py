@@ -59,7 +59,7 @@ def by_query(
         )
     notes = [
         say(
-            "Each query counts as a row. Items: {items:,}. Queries: {queries:,}.",
+            "Items: {items:,}. Queries: {queries:,}.",
             items=items,
             queries=len(relevant),
         )

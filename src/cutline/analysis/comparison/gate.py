@@ -127,7 +127,7 @@ def _paired(
     study: Study, models: list[str], test: _Comparison, untested: _Evidence, level: float
 ) -> _Evidence:
     paired = pairing(study, test.metric, models, test.scope)
-    result = paired.between(0, 1)._replace(replicates=None)
+    result = paired.between(0, 1)
     # With folds, these are the means of the folds' values.
     candidate, baseline = paired.values
     values = untested._replace(baseline=baseline, candidate=candidate, difference=result.difference)
@@ -338,4 +338,6 @@ def gate(study: Study, policy: Policy) -> Ruling:
         )
     blocking = {check.verdict for check in checks if check.blocks}
     verdict = FAIL if FAIL in blocking else INCONCLUSIVE if blocking else PASS
-    return Ruling(verdict, policy, checks, study.settings.level, study.dataset.dropped, idle)
+    return Ruling(
+        verdict, policy, checks, study.settings.level, study.dataset.dropped, idle, study.task.unit
+    )

@@ -1,7 +1,7 @@
 """What to show, apart from how: the terminal, Markdown and notebooks all render these blocks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -45,6 +45,31 @@ Document: TypeAlias = list[Block]
 
 def as_cell(cell: str | Cell) -> Cell:
     return cell if isinstance(cell, Cell) else Cell(cell)
+
+
+def map_texts(document: Document, change: Callable[[str], str]) -> Document:
+    """The same blocks, with a change made to each of their texts."""
+
+    def of_cell(cell: str | Cell) -> str | Cell:
+        if isinstance(cell, Cell):
+            return Cell(change(cell.text), change(cell.aside), cell.tone)
+        return change(cell)
+
+    def of_grid(grid: Grid) -> Grid:
+        return grid._replace(
+            header=list(map(change, grid.header)),
+            rows=[list(map(of_cell, row)) for row in grid.rows],
+            title=change(grid.title),
+        )
+
+    def of_block(block: Block) -> Block:
+        if isinstance(block, Line):
+            return Line(change(block.text), block.tone)
+        if isinstance(block, Beside):
+            return Beside(list(map(of_grid, block.grids)), change(block.title))
+        return of_grid(block)
+
+    return list(map(of_block, document))
 
 
 def visible(text: str) -> str:

@@ -1,11 +1,13 @@
 """A gate's checks as JUnit XML."""
 
+from collections.abc import Iterable
 from xml.etree import ElementTree
 
 from cutline.results.gate import FAIL, PASS, Check, Ruling
 from cutline.text import joined
 from cutline.views.content.document import visible
 from cutline.views.content.gate import caveats, figures, headline, reason
+from cutline.views.content.units import text_in
 from cutline.views.language import translate
 
 
@@ -16,12 +18,12 @@ def _case_name(check: Check) -> str:
     return name if place is None else f"{name} [{place}]"
 
 
-def gate_junit(ruling: Ruling, lang: str) -> str:
+def gate_junit(ruling: Ruling, cautions: Iterable[str], lang: str) -> str:
     """A check that blocks the gate is a failure. One that neither passes nor blocks is skipped."""
 
     def words(text: str) -> str:
         # XML cannot hold most control codes, even as character references.
-        return visible(translate(text, lang))
+        return visible(translate(text_in(ruling.unit, text), lang))
 
     checks = ruling.checks
     totals = {
@@ -45,7 +47,7 @@ def gate_junit(ruling: Ruling, lang: str) -> str:
             else:
                 ElementTree.SubElement(case, "skipped", message=message)
         ElementTree.SubElement(case, "system-out").text = words(figures(check))
-    summary = map(words, [headline(ruling), *caveats(ruling)])
+    summary = map(words, [headline(ruling), *caveats(ruling), *cautions])
     ElementTree.SubElement(suite, "system-out").text = "\n".join(summary)
     ElementTree.indent(root)
     # In ASCII, with character references, it survives any shell's redirection and any encoding.
