@@ -150,7 +150,7 @@ def test_long_names_stay_inside_the_figure(kind):
 
 def test_rare_rows_stay_visible():
     ev = cutline.evaluate([0, 0, 1], [0, 1, 1], count=[100_000, 3, 50])
-    assert {"100,000\n>99.9%", "3\n<0.1%"} <= texts(ev.plot("confusion"))
+    assert {"TN\n100,000\n>99.9%", "FP\n3\n<0.1%"} <= texts(ev.plot("confusion"))
     values = [*np.zeros(9000), *np.linspace(1, 2, 1000), 40, 70, 100]
     drawn = np.concatenate([line.get_xdata() for line in cutline.plot_box(values).lines])
     assert {40, 70, 100} <= set(drawn)

@@ -28,7 +28,9 @@ def inches(size: str | None) -> float | tuple[float, float] | None:
     if size is None:
         return None
     if not (match := _SIZE.fullmatch(size.lower().replace(" ", ""))):
-        raise InputError(f"--size cannot be {quote(size)}. Write it as 3.5, 3.5x3, 85mm or 17x8cm.")
+        raise InputError(
+            "--size cannot be {size}. Write it as 3.5, 3.5x3, 85mm or 17x8cm.", size=quote(size)
+        )
     width, height, unit = match.groups()
     per_inch = _IN_AN_INCH[unit or "in"]
     if height is None:

@@ -13,6 +13,7 @@ from cutline.formulas import Metric
 from cutline.inputs.settings import check_choice
 from cutline.results.charts import ChartData, ConfusionMatrix, PlotKind, Scatter
 from cutline.studies.study import Part, Study
+from cutline.text import say
 
 _MOST_PANELS, _MOST_OVERLAID_DOTS = 30, 300
 _BANDED = ("roc", "calibration", "trend")
@@ -45,8 +46,10 @@ class _Plot(NamedTuple):
         """The parts, for a chart on which models cannot be overlaid."""
         if len(self.parts) > 1 and not self.room:
             raise InputError(
-                f"{what} shows one model. Name it with model= (a single --pred). To give up to"
-                f" {_MOST_PANELS} models a panel each, leave ax= out or pass an Axes for each."
+                "{what} shows one model. Name it with model= (a single --pred). To give up to"
+                " {most} models a panel each, leave ax= out or pass an Axes for each.",
+                what=what,
+                most=_MOST_PANELS,
             )
         return self.parts
 
@@ -67,11 +70,11 @@ CHARTS: dict[str, Callable[[_Plot], Sequence[ChartData | ConfusionMatrix]]] = {
     "curve": lambda p: [data.model_curves(p.study, p.parts, p.kind, p.band, p.kind == "roc")],
     "class_curves": lambda p: [
         data.class_curves(p.study, part, p.kind, bool(p.band), p.kind == "roc")
-        for part in p.apart("A curve for each class")
+        for part in p.apart(say("A curve for each class"))
     ],
     "thresholds": lambda p: [data.threshold_tables(p.study, parts) for parts in p.by_panel()],
     "confusion": lambda p: [
-        data.confusion_matrix(p.study, part) for part in p.apart("One confusion plot")
+        data.confusion_matrix(p.study, part) for part in p.apart(say("One confusion plot"))
     ],
     "calibration": lambda p: [data.calibration(p.study, p.parts, band=p.band)],
     "top_class_calibration": lambda p: [
@@ -107,9 +110,13 @@ def panels(
         suited = ", ".join(name for name in kinds if name in study.task.plots)
         raise InputError(f"{refusal} The kinds that suit it are {suited}.") from None
     if not isinstance(band, bool | None):
-        raise InputError(f"band must be True, False or None, not {quote(band)}.")
+        raise InputError("band must be True, False or None, not {band}.", band=quote(band))
     if band and kind not in _BANDED:
-        raise InputError(f"The {kind} plot has no band. Those that do are {', '.join(_BANDED)}.")
+        raise InputError(
+            "The {kind} plot has no band. Those that do are {kinds}.",
+            kind=kind,
+            kinds=", ".join(_BANDED),
+        )
     room = len(parts) <= _MOST_PANELS if axes is None else axes > 1
     return CHARTS[study.task.plots[kind]](
         _Plot(study, parts, kind, metric, room, band, (axes or 0) > 1)

@@ -15,7 +15,7 @@ from cutline.results.charts import (
     NetBenefit,
     ThresholdTables,
 )
-from cutline.text import joined, say
+from cutline.text import say
 from cutline.views.charts.chart import (
     Axis,
     Chart,

@@ -33,5 +33,18 @@ KOREAN = {
     "Top class's probability": "가장 높은 예측 확률",
     "largest {shown} of {all:,}": "{all:,}개 중 가장 큰 {shown}개", "first {shown} of {all:,}": "{all:,}개 중 처음 {shown}개",
     "{model} is better": "{model} 우세", "{model} is higher": "{model} 쪽이 높음",
+    "size must be a width, or a width and a height, of {least} to {most} inches, not {size}.": "size에는 {least}~{most}인치의 너비, 또는 너비와 높이를 지정하세요. 받은 값: {size}",
+    "size= is for a new figure. With ax=, give your own figure the size.": "size=는 새 그림에만 씁니다. ax=를 넘길 때는 그 그림의 크기를 직접 정하세요.",
+    "--size cannot be {size}. Write it as 3.5, 3.5x3, 85mm or 17x8cm.": "--size는 3.5, 3.5x3, 85mm, 17x8cm처럼 쓰세요. 받은 값: {size}",
+    "--dpi must be from {least} to {most:,}.": "--dpi는 {least} 이상 {most:,} 이하여야 합니다.",
+    "{name} must end in .png, .tif, .tiff, .svg or .pdf.": "{name}: 파일 이름은 .png, .tif, .tiff, .svg, .pdf 중 하나로 끝나야 합니다.",
+    "The image would have over {most:,} pixels. Lower --dpi or --size.": "이미지가 {most:,}픽셀을 넘습니다. --dpi나 --size를 줄이세요.",
+    "ax must be a Matplotlib Axes, or a list or array of them.": "ax는 Matplotlib의 Axes이거나 Axes의 리스트 또는 배열이어야 합니다.",
+    "This plot has {panels} panels, but ax holds {axes}.": "이 그림의 패널은 {panels}개인데 ax에는 {axes}개가 있습니다.",
+    "{what} shows one model. Name it with model= (a single --pred). To give up to {most} models a panel each, leave ax= out or pass an Axes for each.":
+        "{what}에는 모델 하나만 그릴 수 있습니다. model=(또는 --pred 하나)로 지정하세요. ax=를 빼거나 모델마다 Axes를 넘기면 {most}개까지 패널을 나누어 그립니다.",
+    "A curve for each class": "클래스별 곡선 그림", "One confusion plot": "오차 행렬 그림 하나",
+    "band must be True, False or None, not {band}.": "band는 True, False, None 중 하나여야 합니다. 받은 값: {band}",
+    "The {kind} plot has no band. Those that do are {kinds}.": "{kind} 그림에는 신뢰구간 띠가 없습니다. 띠가 있는 그림: {kinds}",
 }
 # fmt: on

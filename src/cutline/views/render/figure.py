@@ -54,17 +54,23 @@ def requested_size(size: Size, fixed_shape: bool) -> tuple[float | None, float |
         isinstance(side, Real) and _SMALLEST <= float(side) <= _LARGEST for side in sides
     ):
         raise InputError(
-            f"size must be a width, or a width and a height, of {_SMALLEST} to {_LARGEST} inches,"
-            f" not {quote(size)}."
+            "size must be a width, or a width and a height, of {least} to {most} inches, not {size}.",
+            least=_SMALLEST,
+            most=_LARGEST,
+            size=quote(size),
         )
     return float(sides[0]), float(sides[1]) if len(sides) == 2 else None
 
 
 def check_file(path: Path, dpi: int = 300) -> None:
     if not _LEAST_DPI <= dpi <= _MOST_DPI:
-        raise InputError(f"--dpi must be from {_LEAST_DPI} to {_MOST_DPI:,}, not {dpi:,}.")
+        raise InputError(
+            "--dpi must be from {least} to {most:,}.", least=_LEAST_DPI, most=_MOST_DPI
+        )
     if path.suffix.lower() not in FORMATS:
-        raise InputError(f"{quote(path.name)} must end in .png, .tif, .tiff, .svg or .pdf.")
+        raise InputError(
+            "{name} must end in .png, .tif, .tiff, .svg or .pdf.", name=quote(path.name)
+        )
 
 
 def image_bytes(ax: Axes, path: Path, dpi: int = 300) -> bytes:
@@ -74,7 +80,8 @@ def image_bytes(ax: Axes, path: Path, dpi: int = 300) -> bytes:
     try:
         if figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
             raise InputError(
-                f"The image would have over {_MOST_PIXELS:,} pixels. Lower --dpi or --size."
+                "The image would have over {most:,} pixels. Lower --dpi or --size.",
+                most=_MOST_PIXELS,
             )
         figure.savefig(image, format=kind, dpi=dpi)
     finally:

@@ -410,8 +410,11 @@ def _in_users_axes(
     charts: Sequence[Chart], matrices: Sequence[ConfusionMatrix], pen: Pen, axes: Sequence[Axes]
 ) -> Axes:
     if len(axes) > 1 and not 1 < len(charts) <= len(axes):
-        needed = "one Axes" if len(charts) == 1 else f"{len(charts)} Axes, one for each model"
-        raise InputError(f"This plot takes {needed}, but ax holds {len(axes)}.")
+        raise InputError(
+            "This plot has {panels} panels, but ax holds {axes}.",
+            panels=len(charts),
+            axes=len(axes),
+        )
     figure, cell = axes[0].figure, _cell(axes[0])
     limit = min(axes[0].bbox.size) if charts[0].aspect == 1 else axes[0].bbox.width
     panels = _draw_panels(charts, matrices, axes, pen, cell.width / figure.dpi, limit / figure.dpi)
