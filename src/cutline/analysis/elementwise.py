@@ -19,4 +19,10 @@ def either(condition: Values, if_so: Callable[[], Record], if_not: Callable[[], 
         return if_not()
     first, second = if_so(), if_not()
     fields = zip(first, second, strict=True)
-    return type(first)(*(a if a is b else np.where(condition, a, b) for a, b in fields))
+    return type(first)(
+        *(a if a is b else np.where(condition, _or_nan(a), _or_nan(b)) for a, b in fields)
+    )
+
+
+def _or_nan(field: Values | None) -> Values:
+    return np.nan if field is None else field

@@ -44,6 +44,13 @@ KS_FLAT_OPTIMISM = 1.1
 # The share of KS's upper margin that a flat curve's optimism replaces.
 KS_FLAT_DISCOUNT = 0.7
 
+# One rate at a bound on another. The curve's slope is read over this many standard errors each way.
+CHORD_ERRORS = 1.5
+# Each class's optimism in an average, in rows of the bounded rate.
+BOUND_OPTIMISM = 1.0
+# The rows that are taken to tell two models apart, beside those seen to.
+UNSEEN_DISAGREEMENTS = 0.5
+
 # Units are even enough for DeLong's test if Kish's effective number is this share of them.
 EVEN_UNITS = 0.8
 # With weights or clusters a promise's standard errors grow by this, as their widening is an estimate.

@@ -10,6 +10,7 @@ __all__ = ["Metric", "Reads", "catalogue", "family", "lookup"]
 for _module in (
     "counts",
     "ranking",
+    "constrained",
     "probability",
     "calibration",
     "smooth",

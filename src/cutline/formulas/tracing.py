@@ -59,7 +59,7 @@ class _TracedRanking:
         most = SUMMED_TERMS[term].most(self, *arguments) if term in SUMMED_TERMS else 1.0
         return self._shares.get(key, 0.5) * most
 
-    def max(self, term: Callable[..., Floats]) -> Values:
+    def max(self, term: Callable[..., Floats], least: float = 0.0) -> Values:
         self.maxima.append(term)
         return np.float64(0.5)
 

@@ -79,7 +79,9 @@ def _at(formula: Callable[..., Values], prevalence: Values, c: Counts, *argument
 
 
 @np.errstate(all="ignore")
-def _ignores_prevalence(metric: Metric) -> bool:
+def ignores_prevalence(metric: Metric) -> bool:
+    if metric.rates is not None:
+        return all(map(ignores_prevalence, metric.rates))
     if metric.reads is Reads.RANKING:
         traced = trace_ranking(metric)
         # A user's formula may read the classes' totals too. If so, it has no influence.
@@ -103,7 +105,7 @@ def for_inference(
     """
     if sample.weights.shift is None:
         return metric, sample
-    if _ignores_prevalence(metric):
+    if ignores_prevalence(metric):
         return metric, as_sampled(sample)
     if metric.reads is not Reads.COUNTS or (prevalence := known_prevalence(sample)) is None:
         return metric, sample

@@ -111,8 +111,8 @@ class Ranking:
             self._known[key] = self.combined(self.each_block(of_block))
         return self._known[key]
 
-    def max(self, term: Callable[[Steps], Floats]) -> Values:
-        return self.combined(self.scan(lambda steps: steps.largest(term(steps))), np.maximum)
+    def max(self, term: Callable[[Steps], Floats], least: float = 0.0) -> Values:
+        return self.combined(self.scan(lambda steps: steps.largest(term(steps), least)), np.maximum)
 
     def counts(self, tp: Values, fp: Values) -> Counts:
         return Counts(tp, fp, self.positives - tp, self.negatives - fp)

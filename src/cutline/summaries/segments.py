@@ -19,17 +19,21 @@ class Segments:
         before[1:] = chosen
         return Segments(before.cumsum(out=before).take(self.edges))
 
+    def taken(self, places: Integers) -> "Segments":
+        """The same runs, of only the entries at these ascending places."""
+        return Segments(places.searchsorted(self.edges))
+
     def spread(self, values: Array) -> Array:
         """Each run's value, at each of its entries."""
         return values.repeat(self.sizes)
 
     def reduce(self, how: np.ufunc, values: Array, empty: float = 0.0) -> Floats:
-        """Each run's sum, maximum or the like."""
-        found: Floats = how.reduceat(values, self._starts, dtype=np.float64)
+        """Each run's sum, maximum or the like, along the last axis."""
+        found: Floats = how.reduceat(values, self._starts, -1, dtype=np.float64)
         if self._filled is None:
             return found
-        every = np.full(len(self.sizes), empty)
-        every[self._filled] = found
+        every = np.full((*found.shape[:-1], len(self.sizes)), empty)
+        every[..., self._filled] = found
         return every
 
     def running(self, values: Array) -> Values:

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from cutline.analysis import tuned
+from cutline.analysis.comparison import profiles
 from cutline.analysis.elementwise import either
 from cutline.analysis.intervals import bootstrap as resampling
 from cutline.analysis.intervals.audited import paired_error
@@ -32,6 +33,7 @@ from cutline.analysis.intervals.variance import (
 from cutline.arrays import Floats, Values
 from cutline.formulas import Metric, Reads
 from cutline.formulas.audited import PREDICTION_POWERED
+from cutline.formulas.constrained import PROFILE
 from cutline.formulas.registry import OF_RANKS
 from cutline.inputs.settings import Settings
 from cutline.samples.binary import BinarySample
@@ -148,6 +150,7 @@ class Pairing:
         method = default_method(self._metric, self._samples[0])
         self._untestable = one_class_folds or method in UNTESTABLE
         self._influences: dict[int, Influence] = {}
+        self._curves: dict[int, Floats] = {}
         self._unseen: dict[int, tuple[Values, Values]] = {}
         self._resampled = bootstrap or method in NO_DERIVATIVE
         self._drawn: Floats | None = None
@@ -255,6 +258,8 @@ class Pairing:
             return Paired(difference, error, math.inf, "bootstrap", replicates=drawn)
         if self._metric.reads is Reads.COUNTS:
             return self._test_counts(first, second, difference)
+        if self._metric.interval == PROFILE:
+            return self._test_profiles(first, second, difference)
         if self._metric.interval == PREDICTION_POWERED:
             error, df = paired_error(self._metric, self._influence(first), self._influence(second))
             method = "paired_influence" if self._metric.of_audit else PREDICTION_POWERED
@@ -264,6 +269,27 @@ class Pairing:
             lambda: self._delong(first, second, difference),
             lambda: self._test_influences(first, second, difference),
         )
+
+    def _test_profiles(self, first: int, second: int, difference: Values) -> Paired:
+        for index in {first, second} - self._curves.keys():
+            self._curves[index] = profiles.confidence_curve(
+                self._metric, self._samples[index], self._settings.level
+            )
+        deviations = profiles.deviations(
+            (self._curves[first], self._curves[second]),
+            (self._influence(first), self._influence(second)),
+        )
+        sample, other = self._samples[first], self._samples[second]
+        if isinstance(sample, BinarySample) and np.any(difference == 0):
+            deviations = np.where(_same_scores(sample, cast(BinarySample, other)), 0.0, deviations)
+        drawn = difference + deviations
+        # Where no point reaches 0, a normal tail carries the p-value on from the nearest.
+        nearest = np.min(drawn * np.sign(difference), axis=0)
+        last = critical(1 - 2 / (len(drawn) + 1))
+        beyond = two_sided_p(last * np.abs(difference) / np.abs(np.abs(difference) - nearest))
+        p = np.where(nearest > 0, beyond, math.nan)
+        error = np.sqrt(np.square(deviations).mean(axis=0))
+        return Paired(difference, error, math.inf, "paired_profile", p, replicates=drawn)
 
     def _delong(self, first: int, second: int, difference: Values) -> Paired:
         sample = cast(BinarySample, self._samples[first])

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.analysis.intervals import class_influence
+from cutline.analysis.intervals.linearised import linearised
 from cutline.arrays import Array, Floats, Values
 from cutline.formulas import Metric, Reads
 from cutline.formulas.ranking import SUMMED_TERMS
@@ -169,6 +170,10 @@ def rank_responses(metric: Metric, ranking: Ranking) -> list[tuple[Response, Val
 
 
 def _of_ranking(metric: Metric, sample: BinarySample) -> Influence:
+    if metric.rates is not None:
+        linear, decided, _ = linearised(metric, sample)
+        of = by_cell(decided, count_slopes(linear, decided.counts())).of
+        return Influence(decided.holding(of), lambda rows: rows.pred)
     responses = rank_responses(metric, sample.row_ranking())
 
     def of_block(index: int, ranking: Ranking) -> Values:

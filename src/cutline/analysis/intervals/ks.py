@@ -16,6 +16,7 @@ from cutline.analysis.intervals.class_influence import (
     shares_of_classes,
 )
 from cutline.analysis.intervals.influence import Influence, influence
+from cutline.analysis.intervals.linearised import flagged_from
 from cutline.analysis.intervals.proportions import mover
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.intervals.variance import inflation, spread
@@ -26,7 +27,6 @@ from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
 from cutline.samples.sample import Sample
 from cutline.summaries.ranking import Ranking
-from cutline.summaries.rows import BinaryRows
 
 _ROUNDING = 1e-9
 
@@ -72,10 +72,7 @@ def _peak(sample: BinarySample, value: Values) -> _Peak:
     threshold, *ends = ranking.combined(list(map(np.array, largest)), np.maximum)
     variance = (np.maximum(np.add(ends[:2], ends[2:]) - 1, 0) * per_class).sum(axis=0)
 
-    def flagged(rows: BinaryRows) -> BinaryRows:
-        return rows._replace(pred=rows.pred >= rows.weights.grouping.at_rows(threshold))
-
-    decided = BinarySample(sample.derived(flagged), 0.5)
+    decided = flagged_from(sample, threshold)
     return _Peak(
         decided,
         np.copysign(1, decided.value(lookup("youden"))),

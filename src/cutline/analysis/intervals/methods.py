@@ -17,6 +17,7 @@ from cutline.analysis.intervals.means import (
     sandwich_interval,
     wald_interval,
 )
+from cutline.analysis.intervals.profile import profile_interval
 from cutline.analysis.intervals.proportions import evidence, mover
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.intervals.ranks import delong_interval, kolmogorov_interval, score_interval
@@ -153,6 +154,7 @@ _METHODS: dict[str, Callable[..., Interval]] = {
     "score": score_interval,
     "delong": delong_interval,
     "kolmogorov": kolmogorov_interval,
+    "profile": profile_interval,
     "bias_aware": bias_aware_interval,
     "influence": _from_influences,
     "prediction_powered": prediction_powered_interval,

@@ -29,8 +29,8 @@ class StepsAsRanking:
     def sum(self, term: Callable[..., Floats], *arguments: float) -> Values:
         return self._steps.over_positives(term(self._steps, *arguments))
 
-    def max(self, term: Callable[[Steps], Floats]) -> Values:
-        return term(self._steps).max(-1, initial=0.0)
+    def max(self, term: Callable[[Steps], Floats], least: float = 0.0) -> Values:
+        return self._steps.largest(term(self._steps), least)
 
 
 class _Means:

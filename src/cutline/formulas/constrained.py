@@ -1,0 +1,92 @@
+"""One rate at a bound on another, such as recall_at_specificity_0.9."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from cutline.arrays import Values
+from cutline.formulas.counts import ONE_CLASS
+from cutline.formulas.registry import Metric, Parameter, Reads, add, derive_with, lookup
+from cutline.summaries.blocks import Steps
+from cutline.summaries.counts import Counts
+from cutline.summaries.ranking import Ranking
+
+PROFILE = "profile"
+ROUNDING = 1e-11  # a rate from running totals of weights can miss its bound by this much
+
+_BOUND = Parameter(lambda bound: 0 <= bound <= 1, "the bound must be from 0 to 1, as in 0.9")
+_NAME = re.compile(r"(.+?)(?:_at_(?:fixed_)?|@)(.+?)_?([0-9]*\.?[0-9]+)")
+
+
+def sign(rate: Metric) -> int:
+    return 1 if rate.direction == "higher" else -1
+
+
+def worst(rate: Metric) -> float:
+    """The least that the rate times its sign can be."""
+    return 0.0 if sign(rate) > 0 else -1.0
+
+
+def counts_at(s: Steps) -> Counts:
+    return Counts(s.tp, s.fp, s.positives - s.tp, s.negatives - s.fp)
+
+
+def attained(target: Metric, constraint: Metric, bound: Values, c: Counts) -> Values:
+    """The target times its sign where the constraint meets the bound, and its worst elsewhere."""
+    held = constraint.formula(c)
+    met = held >= bound - ROUNDING if sign(constraint) > 0 else held <= bound + ROUNDING
+    return np.fmax(np.where(met, sign(target) * target.formula(c), -1.0), worst(target))
+
+
+def _best(target: Metric, constraint: Metric, r: Ranking, bound: float) -> Values:
+    # A score that no positive holds is never better than the one above it, so the steps suffice.
+    at = partial(attained, target, constraint, bound)
+    none_flagged = at(Counts(0 * r.positives, 0 * r.negatives, r.positives, r.negatives))
+    best = np.maximum(r.max(lambda s: at(counts_at(s)), worst(target)), none_flagged)
+    pairs = r.positives * r.negatives
+    return np.abs(best) * (pairs / pairs)
+
+
+def _family(target: Metric, constraint: Metric) -> Metric | None:
+    """None unless both are proportions, and moving the threshold trades one for the other."""
+    rates = target, constraint
+    if target.best_end * constraint.best_end >= 0 or any(r.counted or not r.share for r in rates):
+        return None
+    relation = "≥" if sign(constraint) > 0 else "≤"
+    first, second = (r.label if r.label.isupper() else r.label.lower() for r in rates)
+    return Metric(
+        f"{target.name}_at_{constraint.name}_{{bound}}",
+        partial(_best, target, constraint),
+        Reads.RANKING,
+        f"{target.label} ({second} {relation} {{bound}})",
+        f"{target.korean} ({constraint.korean} {relation} {{bound}})",
+        f"The best {first} at any threshold whose {second} meets the bound; no interpolation",
+        ONE_CLASS,
+        target.direction,
+        parameter=_BOUND,
+        rates=rates,
+        interval=PROFILE,
+    )
+
+
+@derive_with
+def _by_name(name: str, find: Callable[[str], Metric | None]) -> Metric | None:
+    """Any two such rates, under any of their names: tpr_at_fpr_0.01, ppv_at_sensitivity_0.8."""
+    if not (match := _NAME.fullmatch(name)):
+        return None
+    target, constraint = find(match[1]), find(match[2])
+    family = target and constraint and _family(target, constraint)
+    return family.at(float(match[3])) if family else None
+
+
+# The pairs that the list of metrics shows.
+for _names in (
+    ("recall", "specificity"),
+    ("specificity", "recall"),
+    ("precision", "recall"),
+    ("recall", "precision"),
+):
+    if _listed := _family(*map(lookup, _names)):
+        add(_listed)
