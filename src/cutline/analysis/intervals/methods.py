@@ -18,6 +18,7 @@ from cutline.analysis.intervals.means import (
     wald_interval,
 )
 from cutline.analysis.intervals.profile import profile_interval
+from cutline.analysis.intervals.odds import woolf
 from cutline.analysis.intervals.proportions import evidence, mover
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.intervals.ranks import delong_interval, kolmogorov_interval, score_interval
@@ -46,7 +47,7 @@ def methods_for(metric: Metric) -> list[str]:
     if metric.share is not None:
         return ["wilson", "clopper_pearson", "bootstrap"]
     if metric.reads is Reads.COUNTS:
-        return ["mover", "bootstrap"]
+        return [*filter(None, [metric.interval]), "mover", "bootstrap"]
     if metric.model_variance is not None:
         return ["sandwich", "wald", "bootstrap"]
     if metric.interval or metric.reads not in OF_RANKS:
@@ -78,7 +79,7 @@ def default_method(metric: Metric, sample: Sample) -> str:
 
 def method_for(metric: Metric, requested: str, strict: bool) -> str:
     """The method asked for. In a table of metrics, those that it does not suit keep their default."""
-    check_choice("interval", requested, ["auto", "wilson", "clopper_pearson", "mover", *_METHODS])
+    check_choice("interval", requested, ["auto", "wilson", "clopper_pearson", "mover", "woolf", *_METHODS])
     suited = methods_for(metric)
     if requested != "auto" and requested not in suited and strict:
         raise InputError(
@@ -97,6 +98,8 @@ def count_limits(
 ) -> tuple[Values, Values]:
     """Limits for any number of count tables at once."""
     z = critical(level) * wider
+    if method == "woolf":
+        return woolf(counts, squares, z)
     if metric.share is None:
         return mover(metric, counts, squares, z)
     proportion = evidence(metric.share, counts, squares)
