@@ -60,6 +60,7 @@ class Paired(NamedTuple):
     exact_p: Values = math.nan
     null_error: Values = 0.0  # the standard error if the models were equally good, where it differs
     replicates: Floats | None = None  # resamples run along the first axis; all NaN where unused
+    curve: Floats | None = None  # likewise, the margins at each level, as profiles.py keeps them
 
     @np.errstate(all="ignore")
     def limits(self, level: float) -> tuple[Values, Values]:
@@ -72,6 +73,11 @@ class Paired(NamedTuple):
             fieller = np.where(null_reach >= distance, null_reach, short_of_zero)
             reach = np.where(null_reach > reach, fieller, reach)
         limits = np.array([self.difference - reach, self.difference + reach])
+        if self.curve is not None:
+            margins = profiles.at_scores(
+                self.curve, np.multiply.outer([-1, 1], t * np.ones(self.curve.shape[1:]))
+            )
+            limits = np.where(np.isnan(margins), limits, self.difference + margins)
         if self.replicates is not None:
             drawn = np.apply_along_axis(resampling.percentiles, 0, self.replicates, level)
             limits = np.where(np.isnan(drawn), limits, drawn)
@@ -86,6 +92,9 @@ class Paired(NamedTuple):
     def p_value(self) -> Values:
         p = two_sided_p(self.difference / np.maximum(self.error, self.null_error), self.df)
         p = np.where(self.error == 0, self.difference == 0, p)
+        if self.curve is not None:
+            z = profiles.score_at_zero(self.curve, self.difference)
+            p = np.where(np.isnan(self.curve[0]), p, two_sided_p(z))
         if (drawn := self.replicates) is not None:
             rarer = np.minimum(np.sum(drawn <= 0, axis=0), np.sum(drawn >= 0, axis=0))
             defined = np.sum(~np.isnan(drawn), axis=0)
@@ -95,13 +104,19 @@ class Paired(NamedTuple):
 
 def _side_by_side(tests: Sequence[Paired]) -> Paired:
     """The tests of separate groups as one."""
-    *fields, replicates = zip(*tests, strict=True)
+
+    def stacked(columns: Sequence[Floats | None]) -> Floats | None:
+        used = next((column for column in columns if column is not None), None)
+        if used is None:
+            return None
+        unused = np.full(len(used), math.nan)
+        return np.transpose([unused if column is None else column for column in columns])
+
+    *fields, drawn, curves = zip(*tests, strict=True)
     difference, error, df, method, exact_p, null_error = map(np.array, fields)
-    drawn = next((draws for draws in replicates if draws is not None), None)
-    if drawn is not None:
-        unused = np.full(len(drawn), math.nan)
-        drawn = np.transpose([unused if draws is None else draws for draws in replicates])
-    return Paired(difference, error, df, method, exact_p, null_error, drawn)
+    return Paired(
+        difference, error, df, method, exact_p, null_error, stacked(drawn), stacked(curves)
+    )
 
 
 def fold_means(metric: Metric, samples: Sequence[Sample]) -> Floats | None:
@@ -271,25 +286,17 @@ class Pairing:
         )
 
     def _test_profiles(self, first: int, second: int, difference: Values) -> Paired:
-        for index in {first, second} - self._curves.keys():
-            self._curves[index] = profiles.confidence_curve(
-                self._metric, self._samples[index], self._settings.level
-            )
-        deviations = profiles.deviations(
-            (self._curves[first], self._curves[second]),
-            (self._influence(first), self._influence(second)),
+        pair, level = (first, second), self._settings.level
+        for index in set(pair) - self._curves.keys():
+            self._curves[index] = profiles.own_curve(self._metric, self._samples[index], level)
+        curve, error = profiles.paired_curve(
+            [self._curves[index] for index in pair], list(map(self._influence, pair))
         )
-        sample, other = self._samples[first], self._samples[second]
+        sample, other = (self._samples[index] for index in pair)
         if isinstance(sample, BinarySample) and np.any(difference == 0):
-            deviations = np.where(_same_scores(sample, cast(BinarySample, other)), 0.0, deviations)
-        drawn = difference + deviations
-        # Where no point reaches 0, a normal tail carries the p-value on from the nearest.
-        nearest = np.min(drawn * np.sign(difference), axis=0)
-        last = critical(1 - 2 / (len(drawn) + 1))
-        beyond = two_sided_p(last * np.abs(difference) / np.abs(np.abs(difference) - nearest))
-        p = np.where(nearest > 0, beyond, math.nan)
-        error = np.sqrt(np.square(deviations).mean(axis=0))
-        return Paired(difference, error, math.inf, "paired_profile", p, replicates=drawn)
+            differ = np.logical_not(_same_scores(sample, cast(BinarySample, other)))
+            curve, error = curve * differ, error * differ
+        return Paired(difference, error, math.inf, "paired_profile", curve=curve)
 
     def _delong(self, first: int, second: int, difference: Values) -> Paired:
         sample = cast(BinarySample, self._samples[first])

@@ -2,6 +2,8 @@
 
 Each model's limits at every level make a distribution for its value. The two are joined by a normal
 copula with their influences' correlation. Unlike one standard error, that follows a tie's jump.
+
+A curve holds how far the limit lies from the estimate at each of the normal scores in `_KNOTS`.
 """
 
 from functools import cache
@@ -12,12 +14,12 @@ import numpy as np
 from cutline.analysis import tuned
 from cutline.analysis.intervals.influence import Influence
 from cutline.analysis.intervals.profile import margins
-from cutline.analysis.intervals.variance import among_rows, spread
+from cutline.analysis.intervals.variance import RANK_ROUNDING, among_rows, spread
 from cutline.arrays import Floats, Values
 from cutline.formulas import Metric
 from cutline.samples.sample import Sample
 
-_RADII = np.array([0.3, 0.7, 1.1, 1.5, 2.0, 2.6, 3.4])
+_RADII = np.array([0.3, 0.7, 1.1, 1.5, 1.96, 2.5, 3.1])
 _KNOTS = np.concatenate([-_RADII[::-1], [0], _RADII])
 _POINTS, _STRIDE = 987, 610  # Fibonacci numbers, whose lattice fills a square most evenly
 
@@ -26,40 +28,57 @@ _POINTS, _STRIDE = 987, 610  # Fibonacci numbers, whose lattice fills a square m
 def _normal_pairs() -> Floats:
     """Evenly spread points that stand for two independent standard normal variables."""
     quantiles = np.array([NormalDist().inv_cdf((k + 0.5) / _POINTS) for k in range(_POINTS)])
-    return np.array([quantiles, quantiles[(np.arange(_POINTS) * _STRIDE + _POINTS // 3) % _POINTS]])
+    first, second = quantiles, quantiles[(np.arange(_POINTS) * _STRIDE + _POINTS // 3) % _POINTS]
+    # Each comes with its mirror image, so that the models' order changes only the sign.
+    return np.array([[*first, *-first], [*second, *second]])
 
 
-def confidence_curve(metric: Metric, sample: Sample, level: float) -> Floats:
-    """How far the limit lies from the value at each of the knots, in standard normal units."""
+def own_curve(metric: Metric, sample: Sample, level: float) -> Floats:
     below, above = margins(metric, sample, _RADII, level)
     return np.concatenate([-below[::-1], np.zeros((1, *sample.shape)), above])
 
 
-def _interpolated(curve: Floats, z: Floats) -> Values:
-    place = np.interp(z, _KNOTS, np.arange(len(_KNOTS)))
+def at_scores(curve: Floats, z: Floats) -> Values:
+    """The curve at normal scores, which run along the first axis. Past its ends it is normal."""
+    inside = z.clip(_KNOTS[0], _KNOTS[-1])
+    place = np.interp(inside, _KNOTS, np.arange(len(_KNOTS)))
     knot = np.minimum(place.astype(np.intp), len(_KNOTS) - 2)
     start, end = (np.take_along_axis(curve, at, axis=0) for at in (knot, knot + 1))
-    return start + (place - knot) * (end - start)
+    return (start + (place - knot) * (end - start)) * np.maximum(np.abs(z) / _KNOTS[-1], 1)
+
+
+def score_at_zero(curve: Floats, difference: Values) -> Values:
+    """The least normal score at which the difference's limits hold 0."""
+    middle, distance = len(_RADII), np.abs(difference)
+    reaches = np.where(difference > 0, -curve[middle::-1], curve[middle:])
+    reached = np.clip((distance - RANK_ROUNDING - reaches[:-1]) / np.diff(reaches, axis=0), 0, 1)
+    inside = np.tensordot(np.diff(_KNOTS[middle:]), np.nan_to_num(reached), 1)
+    return np.where(distance > reaches[-1], _KNOTS[-1] * distance / reaches[-1], inside)
 
 
 def _correlation(first: Influence, second: Influence) -> Values:
-    """A few rows can agree by chance, so some more are taken not to."""
-    one, other = spread(first).variance, spread(second).variance
+    """A few rows can agree by chance, so a positive one allows for more that do not."""
+    one, other, apart = (spread(*of).variance for of in ([first], [second], [first, second]))
     one_row = sum(np.nan_to_num(s.fourths / s.squares) for s in map(among_rows, (first, second)))
-    apart = spread(first, second).variance + tuned.UNSEEN_DISAGREEMENTS * one_row / 2
-    seen = (one + other - apart) / (2 * np.sqrt(one * other))
-    without = (one + other - spread(first, second).variance) / (2 * np.sqrt(one * other))
-    correlation = np.maximum(seen, np.minimum(without, 0))
-    return np.nan_to_num(correlation, posinf=0, neginf=0).clip(-1, 1)
+    shared = one + other - apart
+    shared = shared - np.clip(shared, 0, tuned.UNSEEN_DISAGREEMENTS * one_row / 2)
+    return np.nan_to_num(shared / (2 * np.sqrt(one * other)), posinf=0, neginf=0).clip(-1, 1)
 
 
-def deviations(curves: tuple[Floats, Floats], influences: tuple[Influence, Influence]) -> Values:
-    """Equally likely errors of the first model's value less the second's, along the first axis."""
+def paired_curve(curves: list[Floats], influences: list[Influence]) -> tuple[Floats, Values]:
+    """The curve of the first model's value less the second's, and its root mean square."""
     correlation = _correlation(*influences)
     apart, together = (
         np.multiply.outer(z, np.sqrt((1 + side * correlation) / 2))
         for z, side in zip(_normal_pairs(), (-1, 1), strict=True)
     )
-    # Each point comes with its mirror image, so that the models' order changes only the sign.
-    apart, together = np.concatenate([apart, -apart]), np.concatenate([together, together])
-    return _interpolated(curves[0], together + apart) - _interpolated(curves[1], together - apart)
+    errors = at_scores(curves[0], together + apart) - at_scores(curves[1], together - apart)
+    curve = np.quantile(errors, list(map(NormalDist().cdf, _KNOTS)), axis=0)
+    # The limits hold the estimate at every level.
+    middle = len(_RADII)
+    curve[:middle], curve[middle], curve[middle + 1 :] = (
+        np.minimum(curve[:middle], 0),
+        0,
+        np.maximum(curve[middle + 1 :], 0),
+    )
+    return curve, np.sqrt(np.square(errors).mean(axis=0))

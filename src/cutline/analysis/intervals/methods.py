@@ -17,8 +17,8 @@ from cutline.analysis.intervals.means import (
     sandwich_interval,
     wald_interval,
 )
-from cutline.analysis.intervals.profile import profile_interval
 from cutline.analysis.intervals.odds import woolf
+from cutline.analysis.intervals.profile import profile_interval
 from cutline.analysis.intervals.proportions import evidence, mover
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.intervals.ranks import delong_interval, kolmogorov_interval, score_interval
@@ -79,7 +79,9 @@ def default_method(metric: Metric, sample: Sample) -> str:
 
 def method_for(metric: Metric, requested: str, strict: bool) -> str:
     """The method asked for. In a table of metrics, those that it does not suit keep their default."""
-    check_choice("interval", requested, ["auto", "wilson", "clopper_pearson", "mover", "woolf", *_METHODS])
+    check_choice(
+        "interval", requested, ["auto", "wilson", "clopper_pearson", "mover", "woolf", *_METHODS]
+    )
     suited = methods_for(metric)
     if requested != "auto" and requested not in suited and strict:
         raise InputError(

@@ -7,7 +7,8 @@ Claeskens et al. (2003), Canadian Journal of Statistics 31:173-190, do with empi
 It needs no density, and it follows the jump that a tie makes.
 """
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -138,27 +139,35 @@ def _binary_margins(metric: Metric, sample: BinarySample, radii: Floats, level: 
     return np.asarray(np.maximum([value - lower, upper - value], 0))
 
 
+def _by_class(
+    metric: Metric, sample: ClassSample, work: Callable[[Metric, BinarySample], Values]
+) -> Floats:
+    """`work` on each class against the rest, times that class's part in the average."""
+    base, shares = metric.base, shares_of_classes(metric, sample)
+    assert base is not None
+
+    def of_class(code: int) -> Values:
+        share = shares[..., code]
+        return np.where(share > 0, share * work(base, sample.column(code)), 0)
+
+    return np.array(sample.each_class(of_class, averaged_classes(shares)))
+
+
 def margins(metric: Metric, sample: Sample, radii: Floats, level: float) -> Floats:
     """How far the limits lie below and above the value, at each z in `radii`: (2, radii, groups).
 
     The widening for clusters and uneven weights is that of this level.
     """
+    of_binary = partial(_binary_margins, radii=radii, level=level)
     if isinstance(sample, BinarySample):
-        return _binary_margins(metric, sample, radii, level)
-    assert isinstance(sample, ClassSample) and metric.base is not None
-    base, shares = metric.base, shares_of_classes(metric, sample) if metric.average != "micro" else None
-    if shares is None:
-        apart = _binary_margins(base, sample.flattened(), radii, level)
+        return of_binary(metric, sample)
+    assert isinstance(sample, ClassSample)
+    if metric.average == "micro":
+        apart = of_binary(metric.base or metric, sample.flattened())
     else:
-
-        def of_class(code: int) -> Values:
-            share, column = shares[..., code], sample.column(code)
-            return np.where(share > 0, share * _binary_margins(base, column, radii, level), 0)
-
-        apart = np.linalg.norm(sample.each_class(of_class, averaged_classes(shares)), axis=0)
+        apart = np.linalg.norm(_by_class(metric, sample, of_binary), axis=0)
     # The influences know how the classes move together, and the margins what few rows can hide.
-    influences = influence(metric, sample)
-    joint = np.multiply.outer(radii, np.sqrt(spread(influences).variance))
+    joint = np.multiply.outer(radii, np.sqrt(spread(influence(metric, sample)).variance))
     return np.asarray(np.fmax(apart, joint))
 
 
@@ -166,14 +175,8 @@ def _optimism(metric: Metric, sample: Sample) -> Values:
     """The best threshold uses up the bound to the last row, which averaging never dilutes."""
     if not isinstance(sample, ClassSample) or metric.average == "micro":
         return 0.0
-    assert metric.base is not None
-    base, shares = metric.base, shares_of_classes(metric, sample)
-
-    def of_class(code: int) -> Values:
-        share = shares[..., code]
-        return np.where(share > 0, share * linearised(base, sample.column(code)).one_row, 0)
-
-    return tuned.BOUND_OPTIMISM * sum(sample.each_class(of_class, averaged_classes(shares)))
+    one_row = _by_class(metric, sample, lambda base, column: linearised(base, column).one_row)
+    return tuned.BOUND_OPTIMISM * one_row.sum(axis=0)
 
 
 def profile_interval(metric: Metric, sample: Sample, value: Values, settings: Settings) -> Interval:
