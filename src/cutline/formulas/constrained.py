@@ -16,7 +16,7 @@ from cutline.summaries.ranking import Ranking
 PROFILE = "profile"
 ROUNDING = 1e-11  # a rate from running totals of weights can miss its bound by this much
 
-_BOUND = Parameter(lambda bound: 0 <= bound <= 1, "the bound must be from 0 to 1, as in 0.9")
+_BOUND = Parameter(lambda bound: 0 <= bound <= 1, "the limit must be from 0 to 1, as in 0.9")
 _NAME = re.compile(r"(.+?)(?:_at_(?:fixed_)?|@)(.+?)_?([0-9]*\.?[0-9]+)")
 
 
@@ -57,12 +57,12 @@ def _family(target: Metric, constraint: Metric) -> Metric | None:
     relation = "≥" if sign(constraint) > 0 else "≤"
     first, second = (r.label if r.label.isupper() else r.label.lower() for r in rates)
     return Metric(
-        f"{target.name}_at_{constraint.name}_{{bound}}",
+        f"{target.name}_at_{constraint.name}_{{limit}}",
         partial(_best, target, constraint),
         Reads.RANKING,
-        f"{target.label} ({second} {relation} {{bound}})",
-        f"{target.korean} ({constraint.korean} {relation} {{bound}})",
-        f"The best {first} at any threshold whose {second} meets the bound; no interpolation",
+        f"{target.label} ({second} {relation} {{limit}})",
+        f"{target.korean} ({constraint.korean} {relation} {{limit}})",
+        f"The best {first} at any threshold whose {second} meets the limit; no interpolation",
         ONE_CLASS,
         target.direction,
         parameter=_BOUND,
