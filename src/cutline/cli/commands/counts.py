@@ -7,9 +7,11 @@ from cyclopts import Parameter
 import cutline
 from cutline.cli.commands.application import app
 from cutline.cli.commands.describing import show_summary
-from cutline.cli.options import OUTPUT, Html, Interval, Metrics, Resamples
-from cutline.cli.output import Output, emit
+from cutline.cli.commands.paper import Intervals, PaperOutput, write_paper
+from cutline.cli.options import Html, Metrics, Resamples
 from cutline.errors import InputError
+
+_OUTPUT = PaperOutput()
 
 
 @app.command(sort_key=1)
@@ -25,12 +27,12 @@ def counts(
     ] = None,
     level: Annotated[float, Parameter(help="The confidence level.")] = 0.95,
     metric: Metrics = None,
-    interval: Interval = "auto",
+    interval: Intervals = None,
     resamples: Resamples = 1_000,
     seed: Annotated[int, Parameter(help="The seed of any resampling.")] = 0,
     paper: Annotated[bool, Parameter(help="Write the table for a paper instead.")] = False,
     html: Html = None,
-    output: Output = OUTPUT,
+    output: PaperOutput = _OUTPUT,
 ) -> None:
     """Evaluate a test from its 2x2 table: sensitivity, specificity, predictive values and more.
 
@@ -38,12 +40,13 @@ def counts(
     """
     if paper and html is not None:
         raise InputError("--paper writes a table and --html a report. Ask for one at a time.")
+    method, *others = interval or ["auto"]
+    if not paper and (output.format == "latex" or others or "=" in method):
+        raise InputError("--format latex, and an --interval for each metric, need --paper.")
     ev = cutline.from_counts(
         tp=tp, fp=fp, fn=fn, tn=tn, prevalence=prevalence, level=level, seed=seed, lang=output.lang
     )
     if paper:
-        method = None if interval == "none" else interval
-        table = ev.show("paper", metric, interval=method, resamples=resamples, digits=output.digits)
-        emit(output, table, ev.notes if output.for_programs else [])
+        write_paper(ev, output, metric, interval, resamples)
     else:
-        show_summary(ev, output, metric, interval, resamples, html)
+        show_summary(ev, output, metric, method, resamples, html)

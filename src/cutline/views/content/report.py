@@ -13,6 +13,7 @@ from cutline.results.summary import SideBySide
 from cutline.text import joined, quoted, say
 from cutline.views.charts import chart_of
 from cutline.views.content import methods, numbers, summary
+from cutline.views.content.clinical import clinical_labels
 from cutline.views.content.document import Beside, Block, Document, Grid, Line
 from cutline.views.content.errors import errors_document
 from cutline.views.content.explorer import explorer_fields
@@ -55,7 +56,7 @@ def _headline(models: SideBySide, level: float) -> str:
     return say(
         "{model}: {metric} {value} {interval}",
         model=quoted(first.model),
-        metric=label(lookup(first.metric)),
+        metric=clinical_labels(models.typed_names).get(first.metric) or label(lookup(first.metric)),
         value=cell.text,
         interval=cell.aside,
     )
