@@ -73,7 +73,9 @@ def test_slices_are_as_if_alone_in_memory_and_on_disk(design, tmp_path):
     data = rows()
     table = cutline.evaluate("y", "p", data=data, by="g", **design).gains()
     for name in "ac":
-        alone = cutline.evaluate("y", "p", data=data.filter(g=name), scale="score", **design).gains()
+        alone = cutline.evaluate(
+            "y", "p", data=data.filter(g=name), scale="score", **design
+        ).gains()
         assert_frame_equal(table.filter(slice=name).drop("slice"), alone.drop("slice"))
     data.write_parquet(path := tmp_path / "rows.parquet")
     stored = cutline.evaluate("y", "p", data=path, by="g", memory=20_000, **design)

@@ -43,7 +43,12 @@ def test_the_odds_ratio_has_woolfs_interval():
 
 
 def test_an_empty_cell_leaves_one_side_open():
-    limit = 10.5 * 20.5 / (0.5 * 3.5) / math.exp(1.959964 * math.sqrt(1 / 10.5 + 1 / 20.5 + 2 + 1 / 3.5))
+    limit = (
+        10.5
+        * 20.5
+        / (0.5 * 3.5)
+        / math.exp(1.959964 * math.sqrt(1 / 10.5 + 1 / 20.5 + 2 + 1 / 3.5))
+    )
     best = cutline.from_counts(tp=10, fp=0, fn=3, tn=20).metric("dor")
     assert (best.value, best.lower, best.upper) == pytest.approx((math.inf, limit, math.inf))
     worst = cutline.from_counts(tp=0, fp=10, fn=20, tn=3).metric("dor")

@@ -5,6 +5,7 @@ from numbers import Real
 
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Language
+from cutline.api.speaking import speaking
 from cutline.errors import InputError
 from cutline.inputs.settings import check_whole, settings
 from cutline.studies.placement import study_of
@@ -28,16 +29,18 @@ _LARGEST_CELL = 10**15  # so that the sum of the four is exact in float64
 def _cell(name: str, count: object) -> int:
     if isinstance(count, Collection) and not isinstance(count, str) and getattr(count, "ndim", 1):
         raise InputError(
-            f"{name} takes one number, of one table. Separate tables do not say which subjects two"
+            "{name} takes one number, of one table. Separate tables do not say which subjects two"
             " tests agree on, so they cannot be compared as pairs. For two tests of the same"
             " subjects, give evaluate() a row for each combination of results, with count=. For"
-            " different subjects, add by= and ask for gaps()."
+            " different subjects, add by= and ask for gaps().",
+            name=name,
         )
     if isinstance(count, Real) and not isinstance(count, bool) and count % 1 == 0:
         count = int(count // 1)  # as 26.0, from a spreadsheet
     return check_whole(name, count, 0, _LARGEST_CELL)
 
 
+@speaking
 def from_counts(
     *,
     tp: int,

@@ -83,7 +83,8 @@ def _summary(call: _Call) -> Screen:
     if options["model"] is not None or options["slice"] is not EVERY:
         return _rows(call)
     if options["names"] is not None:
-        options["names"] = [metric.name for metric in selection.named(options["names"])]
+        options["names"] = summary.listed_names(study, options["names"])
+        selection.named(options["names"])  # a wrong name is refused now, not when it is printed
     # The table has every slice and the screen has cautions, so each waits until it is wanted.
     result = cache(
         partial(summary.summary, study, options["names"], options["interval"], options["resamples"])

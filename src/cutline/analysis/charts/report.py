@@ -153,7 +153,7 @@ def _gains(study: Study, parts: Sequence[Part]) -> "pl.DataFrame | None":
 def report(study: Study, names: MetricNames, rows: bool) -> Report:
     """The report on the named metrics, or the usual ones. `rows` lets it hold raw rows."""
     if names is not None:
-        names = [metric.name for metric in selection.named(names)]
+        names = summary.listed_names(study, names)
     models, level = summary.side_by_side(study, names), study.settings.level
     parts = study.parts(models.ranking, None)
     sections = [SECTIONS[name](study, parts, rows) for name in study.task.report]

@@ -183,8 +183,11 @@ def gains_table(study: Study, bins: object, model: object, slice: object) -> "pl
     count, scopes = check_whole("bins", bins, 1, MOST_BINS), study.scopes(slice)
     if count * sum(len(study.names(scope)) for scope in scopes) > _MOST_CELLS:
         raise InputError(
-            f"{count:,} bins in each of {len(study.slices):,} slices are over {_MOST_CELLS:,} rows"
-            " of table. Ask for fewer bins, or make fewer slices."
+            "{bins:,} bins in each of {slices:,} slices are over {most:,} rows of table. Ask for"
+            " fewer bins, or make fewer slices.",
+            bins=count,
+            slices=len(study.slices),
+            most=_MOST_CELLS,
         )
     parts, lengths, tables = [], [], []
     for name, _ in study.parts(model, None):
