@@ -63,7 +63,7 @@ def test_what_was_missed_counts_against_the_run(save):
         assert read.metric("recall@10", "bm25").value == pytest.approx((1 / 2 + 1 + 0) / 3)
         assert read.metric("map").value == pytest.approx((1 / 4 + 1 + 0) / 3)
         assert read.metric("gauc").value == pytest.approx((0 + 1 + 0) / 3)
-    assert ev.notes[1:] == [
+    assert ev.notes == [
         "Queries left out for having no relevant item: 1.",
         "Judged queries that bm25 omits, which score 0: 1.",
         "Queries of bm25 left out for having no judgments: 1.",

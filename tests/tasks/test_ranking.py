@@ -187,7 +187,7 @@ def test_it_pickles_and_has_a_report_in_korean(tmp_path):
     ev = pickle.loads(pickle.dumps(ranking(by="kind", lang="ko")))
     ev.report(tmp_path / "report.html")
     for text in (str(ev), (tmp_path / "report.html").read_text("utf-8")):
-        for shown in ("랭킹", "쿼리 하나를 한 행으로", "NDCG@10", "rare"):
+        for shown in ("랭킹", "쿼리는 200개", "NDCG@10", "rare"):
             assert shown in text
 
 

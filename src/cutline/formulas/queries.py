@@ -28,13 +28,15 @@ def auc_or_zero(rows: QueryRows) -> Floats:
     return np.nan_to_num(measured(rows, RankedLists.auc))
 
 
-@at_depth("NDCG@{k}", "NDCG@{k}", name="ndcg@{k}")
+@at_depth("NDCG@{k}", "NDCG@{k}", name="ndcg@{k}", aliases=("ndcg_cut_{k}",))
 def ndcg_at(m: Means, k: float) -> Values:
     """The sum of relevance / log₂(1 + rank) over a query's top k, as a share of the best possible"""
     return m.mean(measured, RankedLists.ndcg, k)
 
 
-@at_depth("Precision@{k}", "정밀도@{k}", name="precision@{k}", aliases=("p@{k}",))
+@at_depth(
+    "Precision@{k}", "정밀도@{k}", name="precision@{k}", aliases=("p@{k}", "p_{k}", "prec@{k}")
+)
 def precision_at(m: Means, k: float) -> Values:
     """The relevant items in a query's top k, divided by k"""
     return m.mean(measured, RankedLists.precision, k)
@@ -72,7 +74,7 @@ def mean_average_precision(m: Means) -> Values:
     return m.mean(measured, RankedLists.average_precision)
 
 
-@at_depth("MAP@{k}", "MAP@{k}", name="map@{k}")
+@at_depth("MAP@{k}", "MAP@{k}", name="map@{k}", aliases=("map_cut_{k}",))
 def map_at(m: Means, k: float) -> Values:
     """MAP over the top k; a query's sum is still divided by all its relevant items, even if over k"""
     return m.mean(measured, RankedLists.average_precision, k)
