@@ -96,6 +96,8 @@ class Scores(Task):
         "compare": "compare",
         "slices": "slices",
         "trend": "trend",
+        "scores": "value_boxes",
+        "box": "value_boxes",
     }
     cautions = ("few_rows", "weak_slices")
     steady_metric = "mean"
