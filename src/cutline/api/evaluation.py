@@ -784,9 +784,11 @@ class Evaluation(Printable):
         """
         from cutline.analysis.cautions import findings
         from cutline.views.content.cautions import caution
+        from cutline.views.content.units import text_in
         from cutline.views.language import translate
 
-        return [str(translate(caution(finding), self._lang)) for finding in findings(self._study)]
+        unit, sentences = self._study.task.unit, map(caution, findings(self._study))
+        return [str(translate(text_in(unit, text), self._lang)) for text in sentences]
 
     def plot(
         self,
@@ -833,7 +835,8 @@ class Evaluation(Printable):
             path: The file to write. An input, or a file of another kind, is never written over.
             metrics: The metrics to show. By default, the task's usual ones.
             title: The page's heading.
-            rows: Let it hold raw rows: the worst ones, and each row's dot in plots.
+            rows: Let it hold raw rows: the worst ones, and each row's dot in plots. Reports
+                of scores with no truth, and of rankings, hold none.
 
         Returns:
             The path written.

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
@@ -231,16 +231,22 @@ def _find(name: str) -> Metric | None:
     return next((found for derive in _DERIVATIONS if (found := derive(name, _find))), None)
 
 
+def _spellings(mistake: str) -> Iterator[str]:
+    """Every name to suggest. A family's has the number in the mistake, or else one that it allows."""
+    typed = re.findall(r"[0-9]*\.?[0-9]+", mistake)[-1:]
+    for entry in catalogue():
+        numbers = [*typed, "10" if entry.reads is Reads.QUERIES else "1", "0.9"]
+        allowed = (n for n in numbers if entry.parameter and entry.parameter.allows(float(n)))
+        number = next(allowed, "1")
+        yield from (_PLACEHOLDER.sub(number, known) for known in (entry.name, *entry.aliases))
+
+
 def lookup(name: object) -> Metric:
     """The metric with this name or alias."""
     name = getattr(name, "__name__", name)
     found = _find(name) if isinstance(name, str) else None
     if found is None:
-        names = [
-            _PLACEHOLDER.sub("1", known)
-            for entry in catalogue()
-            for known in (entry.name, *entry.aliases)
-        ]
+        names = _spellings(str(name))
         raise InputError(
             f"There is no metric {quote(name)}.{suggestion(name, names)} "
             "`cutline metrics` and cutline.list_metrics() list them all."
