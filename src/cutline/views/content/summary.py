@@ -15,6 +15,7 @@ from cutline.results.summary import (
 from cutline.text import Text, joined, quoted, say, some
 from cutline.views.content import numbers
 from cutline.views.content.cautions import merged_cautions
+from cutline.views.content.clinical import clinical_labels
 from cutline.views.content.document import Cell, Document, Grid, Line
 from cutline.views.content.errors import errors_document
 from cutline.views.content.leaderboard import ranked_models
@@ -80,7 +81,8 @@ def about_the_task(read: WhatWasRead, ranking: Sequence[str] = ()) -> list[Text]
 def models_grid(models: SideBySide, digits: int) -> Grid:
     by_key = {(e.metric, e.model): e for e in models.estimates}
     names = list(dict.fromkeys(model for _, model in by_key))
-    metrics = {metric: label(lookup(metric)) for metric, _ in by_key}
+    clinical = clinical_labels(models.typed_names)
+    metrics = {metric: clinical.get(metric) or label(lookup(metric)) for metric, _ in by_key}
 
     def cell(metric: str, model: str) -> Cell:
         key = metric, model
@@ -100,7 +102,7 @@ def below_models(models: SideBySide) -> Document:
     """What `models_grid` leaves out, and the notes on what it shows, the best model's first."""
     shown = models.ranking[:MOST_ROWS]
     estimates = [e for model in shown for e in models.estimates if e.model == model]
-    return [*models_left_out(shown, models.ranking), *notes_on(estimates)]
+    return [*models_left_out(shown, models.ranking), *notes_on(estimates, models.typed_names)]
 
 
 def caution_lines(summary: Summary, most: int = _MOST_NOTES) -> list[Line]:
@@ -120,7 +122,7 @@ def notes_on(estimates: Sequence[Estimate], labels: Mapping[str, str] | None = N
     for estimate in estimates:
         if estimate.note:
             subjects.setdefault(estimate.note, []).append(estimate)
-    notes = []
+    notes, clinical = [], clinical_labels(typed_names)
     for note, about in subjects.items():
         names = dict.fromkeys(e.metric for e in about)
         metrics = joined((labels or {}).get(name) or label(lookup(name)) for name in names)
