@@ -22,12 +22,13 @@ def plot(
     ax: "Panels" = None,
     band: bool | None = None,
     size: "Size" = None,
+    interval: str | None = "auto",
 ) -> "Axes":
     """The plot's first panel."""
     from cutline.views.render import figure, plots  # the report needs no matplotlib
 
     axes = figure.listed_axes(ax)
-    results = panels(study, kind, parts, metric, band, len(axes) or None)
+    results = panels(study, kind, parts, metric, band, interval, len(axes) or None)
     return plots.plot(results, axes, study.settings.lang, size)
 
 

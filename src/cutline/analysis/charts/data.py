@@ -40,20 +40,23 @@ def _banded(parts: Sequence[Part], band: bool | None) -> bool:
     return len(parts) <= _MOST_BANDS if band is None else band
 
 
-def _curve(study: Study, part: Part, kind: str, band: bool, interval: bool) -> charts.Curve:
+def _curve(study: Study, part: Part, kind: str, band: bool, interval: str | None) -> charts.Curve:
     table = curves.curve(study, [part], kind, _POINTS, band)
     point = None
     if (threshold := study.dataset.predictions[part.model].threshold) is not None:
         point = curves.threshold_table(study, [part], threshold, curves.CURVES[kind])
-    method = "auto" if interval else None
-    area = estimates(study, _AREAS[kind], [part], method)[0] if kind in _AREAS else None
+    area = estimates(study, _AREAS[kind], [part], interval)[0] if kind in _AREAS else None
     return charts.Curve(part.model, table, area, point)
 
 
 def model_curves(
-    study: Study, parts: Sequence[Part], kind: str, band: bool | None = None, interval: bool = False
+    study: Study,
+    parts: Sequence[Part],
+    kind: str,
+    band: bool | None = None,
+    interval: str | None = None,
 ) -> charts.Curves:
-    """A curve for each model. `interval` asks for that of the area under it."""
+    """A curve for each model. `interval` is the method for the area under it."""
     band = kind == "roc" and _banded(parts, band)
     lines = [_curve(study, part, kind, band, interval) for part in parts]
     prevalence = float(lookup("prevalence")(study.binary(parts[0]).counts(-math.inf)))
@@ -61,7 +64,7 @@ def model_curves(
 
 
 def class_curves(
-    study: Study, part: Part, kind: str, band: bool = False, interval: bool = False
+    study: Study, part: Part, kind: str, band: bool = False, interval: str | None = None
 ) -> charts.Curves:
     """A curve for each of one model's largest classes, against the rest."""
     curves.require_scores(study, [part])

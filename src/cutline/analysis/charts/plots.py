@@ -28,6 +28,7 @@ class _Plot(NamedTuple):
     metric_name: str | None
     room: bool  # whether each model can have a panel to itself
     band: bool | None
+    interval: str | None  # the method for the area under a curve
     several_axes: bool  # whether the caller gave an Axes for each model
 
     def metric(self) -> Metric:
@@ -67,9 +68,9 @@ class _Plot(NamedTuple):
 
 
 CHARTS: dict[str, Callable[[_Plot], Sequence[ChartData | ConfusionMatrix]]] = {
-    "curve": lambda p: [data.model_curves(p.study, p.parts, p.kind, p.band, p.kind == "roc")],
+    "curve": lambda p: [data.model_curves(p.study, p.parts, p.kind, p.band, p.interval)],
     "class_curves": lambda p: [
-        data.class_curves(p.study, part, p.kind, bool(p.band), p.kind == "roc")
+        data.class_curves(p.study, part, p.kind, bool(p.band), p.interval)
         for part in p.apart(say("A curve for each class"))
     ],
     "thresholds": lambda p: [data.threshold_tables(p.study, parts) for parts in p.by_panel()],
@@ -99,6 +100,7 @@ def panels(
     parts: Sequence[Part],
     metric: str | None,
     band: bool | None,
+    interval: str | None,
     axes: int | None,
 ) -> Sequence[ChartData | ConfusionMatrix]:
     """What each panel of a plot shows. `axes` counts the caller's Axes, if there are any."""
@@ -117,7 +119,11 @@ def panels(
             kind=kind,
             kinds=", ".join(_BANDED),
         )
+    if kind != "roc":
+        if interval != "auto":
+            raise InputError("interval= (--interval) is for the AUC in the roc plot's legend.")
+        interval = None
     room = len(parts) <= _MOST_PANELS if axes is None else axes > 1
     return CHARTS[study.task.plots[kind]](
-        _Plot(study, parts, kind, metric, room, band, (axes or 0) > 1)
+        _Plot(study, parts, kind, metric, room, band, interval, (axes or 0) > 1)
     )

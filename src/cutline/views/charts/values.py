@@ -221,7 +221,7 @@ def plain_box_chart(stats: BoxStats, values: Floats, name: str) -> Chart:
         series.append(Series("dots", [], [], 0, say("Outliers")))
     notes = [
         Note(stats.q1, -0.24, ["Q1", _short(stats.q1)]),
-        Note(stats.median, 0.24, [say("Median {value}", value=_short(stats.median))], above=False),
+        Note(stats.median, 0.27, [say("Median {value}", value=_short(stats.median))], above=False),
         Note(stats.q3, -0.24, ["Q3", _short(stats.q3)]),
         *(Note(fence, -0.36, [_short(fence)]) for fence in (stats.lower_fence, stats.upper_fence)),
     ]

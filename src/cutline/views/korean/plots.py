@@ -46,5 +46,6 @@ KOREAN = {
     "A curve for each class": "클래스별 곡선 그림", "One confusion plot": "오차 행렬 그림 하나",
     "band must be True, False or None, not {band}.": "band는 True, False, None 중 하나여야 합니다. 받은 값: {band}",
     "The {kind} plot has no band. Those that do are {kinds}.": "{kind} 그림에는 신뢰구간 띠가 없습니다. 띠가 있는 그림: {kinds}",
+    "interval= (--interval) is for the AUC in the roc plot's legend.": "interval=(--interval)은 roc 그림의 범례에 나오는 AUC에만 씁니다.",
 }
 # fmt: on

@@ -53,8 +53,8 @@ from cutline.views.render.pen import (
 
 _MOST_LABELLED, _MOST_WRITTEN, _MOST_SHARES = 60, 12, 6  # classes of a confusion matrix
 _SHORTEST_NAME, _LONGEST_NAME = 12, 36  # letters
-_NARROWEST_PANEL, _PAD = 2.2, 0.1  # inches
-_TINY = 4.5  # points
+_NARROWEST_PANEL, _PAD, _BAR = 2.2, 0.1, 0.65  # inches
+_TINY = 5  # points
 _NAMES = 0.36  # the share of a panel's width that the names of rows may take
 _OUTCOMES = (("TN", "FP"), ("FN", "TP"))
 
@@ -120,13 +120,14 @@ def _set_ticks(side: Side, axis: Axis, ticks: Ticks | None) -> None:
 
 
 def _label_x(ax: Axes, axis: Axis, pen: Pen, inches: float) -> None:
-    size = points(rcParams["xtick.labelsize"])
+    size = ax.xaxis.get_tick_params().get("labelsize", rcParams["xtick.labelsize"])
     letters = inches / letter_inches(size)
     ticks = axis.fitting_ticks(round(letters)) if axis.fitting_ticks else axis.ticks
     if ticks is None:
         widest = max(_widest(name for _, name in round_ticks(axis, 100)), 4)
         bins = max(min(int(letters / (widest + 1)), 7), 2)
-        ax.xaxis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]))
+        steps = [1, 2, 2.5, 5, 10] if bins > 3 else [1, 2, 4, 5, 10]
+        ax.xaxis.set_major_locator(MaxNLocator(bins, steps=steps))
     elif axis.fitting_ticks:
         ticks = [(at, "\n".join(map(pen, name.split("\n")))) for at, name in ticks]
     elif axis.named:
@@ -160,19 +161,29 @@ def _margins(ax: Axes) -> Bbox:
     return Bbox(abs(whole.get_points() - ax.bbox.get_points()) / ax.figure.dpi)
 
 
+def _fit_classes(ax: Axes, chart: Chart, cell: float, limit: float) -> Chart:
+    """The names of many classes shrink to fit their rows. If that is not enough, some are left out."""
+    ticks = chart.x.ticks or ()
+    names, room = _widest(name for _, name in ticks), cell - 0.45 * scale()
+    fitting = min(
+        room / (1.2 * len(ticks) / 72 + names * letter_inches(1)), 60 * limit / len(ticks)
+    )
+    size = min(points(rcParams["ytick.labelsize"]), max(fitting, _TINY))
+    ax.tick_params(labelsize=size)
+    ticks = ticks[:: math.ceil(size / max(fitting, 0.5))]
+    return chart._replace(x=chart.x._replace(ticks=ticks), y=chart.y._replace(ticks=ticks))
+
+
 def _draw_frame(ax: Axes, chart: Chart, pen: Pen, cell: float, limit: float) -> float:
     """The axes, in a cell so many inches wide. Returns the plot's width, at most `limit`."""
     ax.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     if chart.aspect == 1:
         ax.set_box_aspect(1)
-    rows = len(chart.y.ticks or ())
-    if chart.x.named:  # the names of many classes shrink to fit their rows
-        size = min(points(rcParams["ytick.labelsize"]), max(0.55 * cell * 72 / rows / 1.1, _TINY))
-        ax.tick_params(labelsize=size)
-    else:
-        size = points(rcParams["ytick.labelsize"])
-    one_line = chart.x.named and rows > _MOST_SHARES
-    letters = math.inf if one_line else max(_NAMES * cell / letter_inches(size), 10)
+    size = points(rcParams["ytick.labelsize"])
+    letters = max(_NAMES * cell / letter_inches(size), 10)
+    if chart.x.named and len(chart.x.ticks or ()) > _MOST_SHARES:
+        chart, letters = _fit_classes(ax, chart, cell - _BAR * scale(), limit), math.inf
+        cell -= _BAR * scale()
     _label_y(ax, chart.y, pen, min(0.8 * cell, limit) * chart.aspect, letters)
     names = ax.yaxis.get_tightbbox()
     margin = (ax.bbox.x0 - names.x0) / ax.figure.dpi if names else 0
@@ -231,7 +242,6 @@ def _draw_matrix(ax: Axes, matrix: ConfusionMatrix, pen: Pen, inches: float) -> 
         matrix.shares, cmap=shades, norm=norm, interpolation="nearest", origin="upper"
     )
     if classes > _MOST_SHARES:
-        inches *= 0.75
         bar = ax.figure.colorbar(
             image, cax=ax.inset_axes((1.04, 0, 0.04, 1)), format=lambda share, _: f"{share:.0%}"
         )
