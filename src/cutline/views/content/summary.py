@@ -102,7 +102,8 @@ def below_models(models: SideBySide) -> Document:
     """What `models_grid` leaves out, and the notes on what it shows, the best model's first."""
     shown = models.ranking[:MOST_ROWS]
     estimates = [e for model in shown for e in models.estimates if e.model == model]
-    return [*models_left_out(shown, models.ranking), *notes_on(estimates, models.typed_names)]
+    notes = notes_on(estimates, clinical_labels(models.typed_names))
+    return [*models_left_out(shown, models.ranking), *notes]
 
 
 def caution_lines(summary: Summary, most: int = _MOST_NOTES) -> list[Line]:
@@ -122,7 +123,7 @@ def notes_on(estimates: Sequence[Estimate], labels: Mapping[str, str] | None = N
     for estimate in estimates:
         if estimate.note:
             subjects.setdefault(estimate.note, []).append(estimate)
-    notes, clinical = [], clinical_labels(typed_names)
+    notes = []
     for note, about in subjects.items():
         names = dict.fromkeys(e.metric for e in about)
         metrics = joined((labels or {}).get(name) or label(lookup(name)) for name in names)
