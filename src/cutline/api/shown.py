@@ -48,6 +48,13 @@ class Printable(Speaking):
 
         return notebook_html(self._translated())
 
+    def cautions(self) -> list[str]:
+        """The cautions that printing it shows, for which a table has no place."""
+        from cutline.views.content.document import Line
+
+        lines = (block for block in self._translated() if isinstance(block, Line))
+        return [str(line.text) for line in lines if line.tone == "caution"]
+
     def to_markdown(self) -> str:
         """The same as Markdown, in which users' names stay plain text."""
         from cutline.views.render.markdown import markdown
