@@ -96,6 +96,20 @@ def test_counts_are_repeated_rows_and_the_weights_scale_moves_nothing():
         assert weighted["n"].equals(plain["n"])
 
 
+def test_low_scores_come_first_where_they_mean_positive():
+    data, ends = rows(), ["min_score", "max_score"]
+    higher = cutline.evaluate(data["y"], data["p"]).gains()
+    lower = cutline.evaluate(data["y"], -data["p"], direction="lower").gains()
+    assert_frame_equal(lower.drop(ends), higher.drop(ends))
+    assert lower["min_score"].to_list() == (-higher["max_score"]).to_list()
+
+
+def test_the_report_has_deciles_where_rows_are_many(tmp_path):
+    for size, shown in ((400, False), (1_000, True)):
+        page = cutline.evaluate("y", "p", data=rows(size)).report(tmp_path / "report.html")
+        assert ("Each bin" in page.read_text(encoding="utf-8")) == shown
+
+
 def test_refusals():
     with pytest.raises(cutline.InputError, match="bins must be a whole number"):
         cutline.evaluate([0, 1], [0.2, 0.7]).gains(0)

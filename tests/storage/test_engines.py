@@ -132,6 +132,7 @@ def test_tables_of_thresholds_and_calibration(both, design):
         lambda ev: ev.thresholds(),
         lambda ev: ev.thresholds(np.linspace(-0.1, 1.1, 25)),
         lambda ev: ev.curve("roc", band=True),
+        lambda ev: ev.gains(),
         lambda ev: ev.calibration(),
         lambda ev: ev.brier_decomposition(),
         lambda ev: ev.net_benefit(),
@@ -164,6 +165,7 @@ def test_slices_and_the_gate(both):
     agree(
         pair,
         lambda ev: ev.metrics(["roc_auc", "f1"], model="old"),
+        lambda ev: ev.gains(model="old"),
         lambda ev: ev.gate("old", "new", margin=0.01).table(),
     )
     assert found.slices == expected.slices == ["north", "south", "(missing)"]

@@ -147,9 +147,9 @@ def _gaps(call: _Call) -> Screen:
 def _gains(call: _Call) -> Screen:
     from cutline.views.content.gains import gains_document
 
-    study = call.study
-    view = partial(gains_document, bins=call.options["bins"], level=study.settings.level)
-    return call.screen(view)
+    bins, level = call.options["bins"], call.study.settings.level
+    markers = {name: model.marker for name, model in call.study.dataset.predictions.items()}
+    return call.screen(partial(gains_document, bins=bins, level=level, markers=markers))
 
 
 def _weak_slices(call: _Call) -> Screen:

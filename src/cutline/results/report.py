@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from cutline.arrays import Array
+from cutline.marker import Marker
 from cutline.results.charts import ChartData, Curves, Differences, SliceEstimates, Trend
 from cutline.results.summary import Summary
 from cutline.results.weak import WeakSlices
@@ -52,6 +53,7 @@ class Report:
     explorer: Explorer | None
     evidence: Sequence[Evidence]
     gains: "pl.DataFrame | None"  # of the best model, as `Evaluation.gains` gives them
+    markers: Mapping[str, Marker]  # how each model's scores are read
     slice_chart: SliceEstimates | None
     trend: Trend | None
     gaps: "pl.DataFrame | None"  # of the best model, as `Evaluation.gaps` gives them

@@ -177,6 +177,7 @@ def report(study: Study, names: MetricNames, rows: bool) -> Report:
         explorer=next((section for section in sections if isinstance(section, Explorer)), None),
         evidence=evidence,
         gains=_gains(study, parts),
+        markers={name: model.marker for name, model in study.dataset.predictions.items()},
         slice_chart=_slice_chart(study, overview),
         trend=_trend(study, models, parts),
         gaps=_gaps(study, overview),

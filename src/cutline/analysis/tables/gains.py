@@ -20,6 +20,7 @@ from cutline.errors import InputError
 from cutline.formulas import Metric, lookup
 from cutline.formulas.calibration import MOST_BINS
 from cutline.inputs.settings import check_whole
+from cutline.marker import Marker
 from cutline.samples.binary import BinarySample
 from cutline.samples.prevalence import for_inference
 from cutline.samples.sample import members_of
@@ -146,7 +147,7 @@ def _design_limits(
 
 
 @np.errstate(all="ignore")
-def _columns(sample: BinarySample, bins: _Bins, level: float) -> dict[str, Array]:
+def _columns(sample: BinarySample, bins: _Bins, marker: Marker, level: float) -> dict[str, Array]:
     """The table's columns, as arrays by group and bin."""
     masses, width, binned = bins.masses, bins.filled.shape[1], None
     rows = masses.sum(axis=0)
@@ -155,10 +156,11 @@ def _columns(sample: BinarySample, bins: _Bins, level: float) -> dict[str, Array
         distinct = binned.reweighted(lambda weights: weights.only(weights.distinct()))
         rows = _recounted(width, distinct).flagged
     positives, negatives = masses if sample.weights.sampled else masses.astype(np.int64)
+    ends = [marker.outward(as_thresholds(scores)) for scores in (bins.lowest, bins.highest)]
     columns = {
         "bin": bins.filled.cumsum(axis=1),
-        "min_score": as_thresholds(bins.lowest),
-        "max_score": as_thresholds(bins.highest),
+        "min_score": np.minimum(*ends),
+        "max_score": np.maximum(*ends),
         "n": rows.round().astype(np.int64),
         "positives": positives,
         "negatives": negatives,
@@ -196,7 +198,9 @@ def gains_table(study: Study, bins: object, model: object, slice: object) -> "pl
             sample = study.scoped(name, scope)
             assert isinstance(sample, BinarySample)
             cut = _bins(sample.ranking(), count)
-            columns = _columns(sample, cut, study.settings.level)
+            columns = _columns(
+                sample, cut, study.dataset.predictions[name].marker, study.settings.level
+            )
             parts += [Part(name, group) for group in study.names(scope)]
             lengths += cut.filled.sum(axis=1).tolist()
             tables.append({column: values[cut.filled] for column, values in columns.items()})

@@ -1,9 +1,11 @@
 """The screen for a gains table."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import polars as pl
 
+from cutline.marker import Marker
 from cutline.text import joined, say
 from cutline.views.content import numbers
 from cutline.views.content.document import Cell, Document, Grid, Line
@@ -18,7 +20,7 @@ def _estimate(row: dict[str, float], column: str, places: int, scale: int = 1) -
     value, low, high = (
         numbers.fixed(scale * row[column + end], places) for end in ("", "_lower", "_upper")
     )
-    if low == high:
+    if not row[f"{column}_lower"] < row[f"{column}_upper"]:
         return Cell(value)
     is_signed = low.startswith("-")
     return Cell(
@@ -26,13 +28,16 @@ def _estimate(row: dict[str, float], column: str, places: int, scale: int = 1) -
     )
 
 
-def _grids(table: pl.DataFrame, subject: str, digits: int) -> list[Grid]:
+def _grids(table: pl.DataFrame, subject: str, marker: Marker, digits: int) -> list[Grid]:
     """Each bin alone, and then added up. Decimals are few, so that the intervals fit a page."""
     peak, places = table["ks"].abs().fill_nan(None).arg_max(), max(digits - 2, 1)
     each: list[list[str | Cell]] = []
     cumulative: list[list[str | Cell]] = []
     for index, row in enumerate(table.iter_rows(named=True)):
-        low, high = (numbers.number(row[end], digits) for end in ("min_score", "max_score"))
+        low, high = (
+            marker.category(row[end]) or numbers.number(row[end], digits)
+            for end in ("min_score", "max_score")
+        )
         each.append(
             [
                 str(row["bin"]),
@@ -62,7 +67,12 @@ def _grids(table: pl.DataFrame, subject: str, digits: int) -> list[Grid]:
 
 
 def gains_document(
-    table: pl.DataFrame, digits: int, whole: bool, bins: int, level: float
+    table: pl.DataFrame,
+    digits: int,
+    whole: bool,
+    bins: int,
+    level: float,
+    markers: Mapping[str, Marker],
 ) -> Document:
     """Two grids for each model and slice. Unless `whole`, the first few, with the whole data first."""
     shown = table
@@ -74,7 +84,9 @@ def gains_document(
     document: Document = [
         grid
         for keys, rows in groups.items()
-        for grid in _grids(rows, " · ".join(str(key) for key in keys if key is not None), digits)
+        for grid in _grids(
+            rows, " · ".join(str(key) for key in keys if key is not None), markers[keys[0]], digits
+        )
     ]
     notes = [
         say("Bin 1 holds the rows most likely to be positive."),

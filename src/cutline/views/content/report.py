@@ -158,7 +158,7 @@ def _where_it_fails(report: Report) -> Iterator[Section]:
 def _after_explorer(report: Report) -> Iterator[Section]:
     errors, ranking = report.summary.errors, report.summary.models.ranking
     if report.gains is not None:
-        deciles = gains_document(report.gains, _DIGITS, True, 10, report.level)
+        deciles = gains_document(report.gains, _DIGITS, True, 10, report.level, report.markers)
         title = say("How many positives do the top scores hold?")
         yield Section(title, document=deciles + models_left_out(ranking[:1], ranking))
     for evidence in report.evidence:
