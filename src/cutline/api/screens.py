@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
@@ -20,6 +21,7 @@ from cutline.views.content.document import Document, Line
 from cutline.views.content.leaderboard import standings_document
 from cutline.views.content.predictions import predictions_document
 from cutline.views.content.summary import interval_footnote, summary_document
+from cutline.views.content.units import document_in
 
 if TYPE_CHECKING:
     import polars as pl
@@ -224,7 +226,10 @@ def screen_of(
     digits = check_whole("digits", usual if digits is None else digits, 1, 15)
     if "digits" in bound.arguments:
         bound.arguments["digits"] = digits
-    return make(_Call(study, method, bound.arguments, digits))
+    screen = make(_Call(study, method, bound.arguments, digits))
+    return replace(
+        screen, _compose=lambda whole: document_in(study.task.unit, screen._compose(whole))
+    )
 
 
 def metric_list(table: "pl.DataFrame", lang: str) -> Screen:

@@ -59,4 +59,5 @@ class Report:
     gaps: "pl.DataFrame | None"  # of the best model, as `Evaluation.gaps` gives them
     weak: WeakSlices | None  # of the best model
     worst: "pl.DataFrame | None"
+    unit: str  # what its sizes count
     holds_rows: bool

@@ -169,7 +169,7 @@ def report(study: Study, names: MetricNames, rows: bool) -> Report:
         summary.by_slice(study, names, models.ranking, cautions),
         level,
     )
-    has_worst = rows and "rows" in study.task.tables
+    holds_rows = rows and "rows" in study.task.tables  # scores and rankings have none to show
     return Report(
         summary=overview,
         level=level,
@@ -182,6 +182,7 @@ def report(study: Study, names: MetricNames, rows: bool) -> Report:
         trend=_trend(study, models, parts),
         gaps=_gaps(study, overview),
         weak=weak.by_default(study, models.ranking[:1]),
-        worst=worst(study, parts[: data.MOST_LINES], _WORST_ROWS) if has_worst else None,
-        holds_rows=rows,
+        worst=worst(study, parts[: data.MOST_LINES], _WORST_ROWS) if holds_rows else None,
+        unit=study.task.unit,
+        holds_rows=holds_rows,
     )

@@ -21,6 +21,7 @@ from cutline.views.content.gains import gains_document
 from cutline.views.content.gaps import gaps_document
 from cutline.views.content.names import listed, models_left_out
 from cutline.views.content.tables import grid_of, label
+from cutline.views.content.units import document_in, text_in
 from cutline.views.content.verdicts import comparison_grid, leader_line
 from cutline.views.content.weak import weak_slices_document
 from cutline.views.language import translate, translated
@@ -183,12 +184,12 @@ def _explorer(report: Report, lang: str) -> dict[str, object] | None:
     return explorer_fields(explorer, lang) | {"document": translated(omitted, lang), "level": level}
 
 
-def _fields(section: Section, lang: str) -> dict[str, object]:
+def _fields(section: Section, unit: str, lang: str) -> dict[str, object]:
     return {
         "title": translate(section.title, lang),
-        "lead": translate(section.lead, lang),
+        "lead": translate(text_in(unit, section.lead), lang),
         "charts": [picture(chart_of(result), lang) for result in section.charts],
-        "document": translated(list(section.document), lang),
+        "document": translated(document_in(unit, list(section.document)), lang),
     }
 
 
@@ -203,14 +204,14 @@ def report_html(report: Report, title: str | None, lang: str) -> str:
         words=lambda text: translate(text, lang),
         say=lambda text, **fields: translate(say(text, **fields), lang),
         title=title or translate(say("Model evaluation"), lang),
-        facts=summary.facts_of(read),
+        facts=text_in(report.unit, summary.facts_of(read)),
         about=summary.about_the_task(read, report.summary.models.ranking),
-        verdict=_headline(report.summary.models, report.level),
-        cautions=_cautions(report),
-        first=[_fields(section, lang) for section in first],
+        verdict=text_in(report.unit, _headline(report.summary.models, report.level)),
+        cautions=document_in(report.unit, _cautions(report)),
+        first=[_fields(section, report.unit, lang) for section in first],
         explorer=_explorer(report, lang),
         later=[
-            _fields(section, lang)
+            _fields(section, report.unit, lang)
             for section in _after_explorer(report)
             if section.charts or section.document
         ],
