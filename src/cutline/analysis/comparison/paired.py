@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from cutline.analysis import tuned
-from cutline.analysis.comparison import profiles
+from cutline.analysis.comparison import odds, profiles
 from cutline.analysis.elementwise import either
 from cutline.analysis.intervals import bootstrap as resampling
 from cutline.analysis.intervals.audited import paired_error
@@ -61,6 +61,7 @@ class Paired(NamedTuple):
     null_error: Values = 0.0  # the standard error if the models were equally good, where it differs
     replicates: Floats | None = None  # resamples run along the first axis; all NaN where unused
     curve: Floats | None = None  # likewise, the margins at each level, as profiles.py keeps them
+    logs: Values = math.nan  # of two odds ratios, as odds.py keeps them
 
     @np.errstate(all="ignore")
     def limits(self, level: float) -> tuple[Values, Values]:
@@ -78,6 +79,10 @@ class Paired(NamedTuple):
                 self.curve, np.multiply.outer([-1, 1], t * np.ones(self.curve.shape[1:]))
             )
             limits = np.where(np.isnan(margins), limits, self.difference + margins)
+        if np.ndim(self.logs):
+            ends = odds.difference_limits(self.logs, t)
+            ends = np.minimum(ends[0], self.difference), np.maximum(ends[1], self.difference)
+            limits = np.where(np.isnan(ends), limits, ends)
         if self.replicates is not None:
             drawn = np.apply_along_axis(resampling.percentiles, 0, self.replicates, level)
             limits = np.where(np.isnan(drawn), limits, drawn)
@@ -112,10 +117,18 @@ def _side_by_side(tests: Sequence[Paired]) -> Paired:
         unused = np.full(len(used), math.nan)
         return np.transpose([unused if column is None else column for column in columns])
 
-    *fields, drawn, curves = zip(*tests, strict=True)
+    *fields, drawn, curves, logs = zip(*tests, strict=True)
     difference, error, df, method, exact_p, null_error = map(np.array, fields)
     return Paired(
-        difference, error, df, method, exact_p, null_error, stacked(drawn), stacked(curves)
+        difference,
+        error,
+        df,
+        method,
+        exact_p,
+        null_error,
+        stacked(drawn),
+        stacked(curves),
+        np.transpose(np.broadcast_arrays(*logs)) if any(map(np.ndim, logs)) else math.nan,
     )
 
 
@@ -340,6 +353,10 @@ class Pairing:
         if sample.clustered and metric.share is None:
             # A metric that weighs both classes rests on the clusters of the rarer, as AUC does.
             df = np.minimum(df, sample.over_clusters(_clusters_by_class).min(axis=0) - 1)
+        if metric.interval == "woolf":
+            logs, p = odds.paired_logs(sample, other, df)
+            logs, p = (np.where(error > 0, values, math.nan) for values in (logs, p))
+            return Paired(difference, error, df, "paired_influence", p, logs=logs)
         return either(
             bool(classes) and sample.plain(),
             lambda: Paired(
