@@ -2,7 +2,7 @@
 
 import errno
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from io import BytesIO
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 from cyclopts import Group, Parameter, validators
 
 from cutline.api.kinds import TableName
-from cutline.errors import InputError
+from cutline.errors import InputError, warn
 from cutline.progress import console
 from cutline.views.content.document import visible
 from cutline.views.language import translate
@@ -69,17 +69,24 @@ def working(activity: str) -> AbstractContextManager[object]:
 def emit(
     output: Output,
     screen: "Screen | PaperTable",
-    notes: Iterable[str] = (),
+    notes: Sequence[str] = (),
+    cautioned: bool = True,
     **formats: Callable[[], str],
 ) -> None:
-    """Write a screen in the chosen format. `formats` are those that only this command has."""
+    """Write a screen in the chosen format. `formats` are those that only this command has.
+
+    JSON and CSV have no place for the screen's cautions, so if `cautioned` they become warnings.
+    """
     for note in notes:
         tell(note, output.lang)
     if sys.stdout is None:
         raise OSError("Standard output is closed")
     if output.for_programs:
         with working("Evaluating"):
-            table = screen.table()
+            table, told = screen.table(), {translate(note, output.lang) for note in notes}
+            for caution in screen.cautions() if cautioned else ():
+                if caution not in told:
+                    warn(caution)
         _write_table(table, output.format)
     elif output.format == "table" and sys.stdout.isatty():
         from rich.console import Console

@@ -98,7 +98,9 @@ def show_summary(
         with working(f"Writing {html}"):
             ev.report(html, metrics=metric, rows=html_rows)
     screen = ev.show("evaluate", metric, interval=method, resamples=resamples, digits=output.digits)
-    emit(output, screen, ev.notes if output.for_programs else [])  # the screen holds them
+    notes = ev.notes if output.for_programs else []  # the screen holds them
+    # The cautions take further passes over the rows, which a call for bare values is spared.
+    emit(output, screen, notes, cautioned=metric is None and method is not None)
     if html is not None:
         tell(say("The report is at {path}", path=str(html.absolute())), output.lang)
 
