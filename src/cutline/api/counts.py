@@ -1,5 +1,6 @@
 """Where an evaluation of a 2x2 table begins."""
 
+import math
 from collections.abc import Collection
 from numbers import Real
 
@@ -27,7 +28,11 @@ _LARGEST_CELL = 10**15  # so that the sum of the four is exact in float64
 
 
 def _cell(name: str, count: object) -> int:
-    if isinstance(count, Collection) and not isinstance(count, str) and getattr(count, "ndim", 1):
+    if (
+        isinstance(count, Collection)
+        and not isinstance(count, str)
+        and getattr(count, "ndim", 1) > 0
+    ):
         raise InputError(
             "{name} takes one number, of one table. Separate tables do not say which subjects two"
             " tests agree on, so they cannot be compared as pairs. For two tests of the same"
@@ -36,7 +41,7 @@ def _cell(name: str, count: object) -> int:
             name=name,
         )
     if isinstance(count, Real) and not isinstance(count, bool) and count % 1 == 0:
-        count = int(count // 1)  # as 26.0, from a spreadsheet
+        count = math.floor(count)  # as 26.0, from a spreadsheet
     return check_whole(name, count, 0, _LARGEST_CELL)
 
 

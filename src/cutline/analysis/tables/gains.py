@@ -62,6 +62,7 @@ def _bins(ranking: Ranking, bins: int) -> _Bins:
     def of_block(index: int, held: Ranking) -> list[Array]:
         """For each run of scores in one bin: its group and bin, end scores and running totals."""
         steps, block = held.steps(index, every_score=True), held.blocks[index]
+        assert steps.gained is not None
         middle = steps.tp + (steps.fp + steps.fp_above - steps.gained) / 2
         middle *= bins * (1 - _ROUNDING) / (steps.positives + steps.negatives)
         slots = middle.astype(np.intp)
