@@ -799,6 +799,7 @@ class Evaluation(Printable):
         slice: Label | None = None,
         metric: str | None = None,
         band: bool | None = None,
+        interval: IntervalMethod | None = "auto",
         size: float | tuple[float, float] | None = None,
     ) -> "Axes":
         """Draw a plot in your matplotlib style, with the models overlaid or in a panel each.
@@ -812,6 +813,7 @@ class Evaluation(Printable):
             metric: The metric of a compare, slices or trend plot.
             band: Whether roc, calibration and trend plots have confidence bands. By default, they
                 do for a few models.
+            interval: The method for the AUC's interval in the roc plot's legend, or None for none.
             size: A new figure's width in inches, or its width and height.
 
         Returns:
@@ -819,7 +821,9 @@ class Evaluation(Printable):
         """
         from cutline.api.pictures import plot
 
-        return plot(self._study, kind, self._study.parts(model, slice), metric, ax, band, size)
+        return plot(
+            self._study, kind, self._study.parts(model, slice), metric, ax, band, size, interval
+        )
 
     def report(
         self,

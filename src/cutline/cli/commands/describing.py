@@ -219,6 +219,10 @@ def plot(
         str | None, Parameter(help="The metric of a compare, slices or trend plot.")
     ] = None,
     band: Band = None,
+    interval: Annotated[
+        str,
+        Parameter(help="For the AUC in the roc plot's legend: auto, none, delong or bootstrap."),
+    ] = "auto",
     size: Size = None,
     dpi: Dpi = 300,
     lang: Annotated[Literal["en", "ko"], Parameter(help="The language.")] = "en",
@@ -243,7 +247,8 @@ def plot(
         ax = cutline.plot_box(values, label=pred[0], lang=lang, size=sides)
     else:
         ev = load(file, truth, pred, Shared(data=data, reading=reading, output=Output(lang=lang)))
-        ax = ev.plot(cast("PlotKind", kind), metric=metric, band=band, size=sides)
+        method = None if interval == "none" else cast("IntervalMethod", interval)
+        ax = ev.plot(cast("PlotKind", kind), metric=metric, band=band, interval=method, size=sides)
         inputs = ev.files
     write_whole(check_destination(output, inputs), figure.image_bytes(ax, output, dpi))
 
