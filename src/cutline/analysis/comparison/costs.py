@@ -60,7 +60,8 @@ def _tuned(study: Study, part: Part, aim: Goal) -> _Tuned:
     rows = row_costs(sample.at(search.threshold), fixed, costed)
     # A resample's luck at one fixed threshold averages 0, so leaving it out only removes noise.
     optimism = -float(np.mean(gaps[drawn] - repeats.luck[drawn]))
-    return _Tuned(search.threshold, rows, optimism, float(actual.var()))
+    cut_off = study.dataset.predictions[part.model].marker.outward(search.threshold)
+    return _Tuned(cut_off, rows, optimism, float(actual.var()))
 
 
 @np.errstate(all="ignore")

@@ -1,7 +1,9 @@
 """Models compared on cost, as a document that leads with the verdict."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from cutline.marker import PLAIN, Marker
 from cutline.results.comparison import CANNOT_TELL, CostDifference
 from cutline.text import joined, say
 from cutline.views.content import numbers
@@ -13,7 +15,13 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def cost_document(table: "pl.DataFrame", digits: int, whole: bool, level: float) -> Document:
+def cost_document(
+    table: "pl.DataFrame",
+    digits: int,
+    whole: bool,
+    level: float,
+    markers: Mapping[str, Marker] | None = None,
+) -> Document:
     """The verdict on the cheapest model, each model's threshold and cost, and each pair's test."""
     tests, cost = [CostDifference(*row) for row in table.rows()], say("Cost per row")
     tuned = {}
@@ -32,7 +40,9 @@ def cost_document(table: "pl.DataFrame", digits: int, whole: bool, level: float)
         [
             slice or say("all"),
             model,
-            say("predicted labels") if at is None else numbers.threshold(at),
+            say("predicted labels")
+            if at is None
+            else numbers.cut_off(at, markers[model] if markers else PLAIN),
             numbers.number(expected, digits),
         ]
         for (slice, model), (expected, at) in tuned.items()
