@@ -11,6 +11,7 @@ theme:
     - { media: "(prefers-color-scheme: light)", scheme: default }
     - { media: "(prefers-color-scheme: dark)", scheme: slate }
 
+extra_css: [outputs.css]
 hooks: [docs/generate.py]
 exclude_docs: |
   /generate.py
