@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -14,6 +15,7 @@ from cutline.views.render import fonts
 from cutline.views.render.pen import small
 
 _CORNERS = ("upper right", "upper left", "lower right", "lower left", "upper center")
+_SMALLER = (7, 6)  # points
 _LINE_SAMPLE = 3.2  # in font sizes: long enough to show the dashes
 
 
@@ -67,50 +69,78 @@ def _hides_data(ax: Axes, box: Bbox) -> bool:
     return False
 
 
-def place_inside(ax: Axes, corner: str) -> bool:
-    """Whether the legend found room in the plot: in this corner or, for "best", in any."""
-    for place in _CORNERS if corner == "best" else [corner]:
-        legend = ax.legend(loc=place)
-        box, frame = legend.get_window_extent(), ax.bbox
-        if box.width > 0.95 * frame.width or box.height > 0.5 * frame.height:
-            break
-        if not _hides_data(ax, box):
-            legend.set_in_layout(False)
-            return True
+def _variants(cramped: bool) -> list[dict[str, Any]]:
+    """The usual legend, then tighter ones, unless the user has set its size."""
+    if rcParams["legend.fontsize"] != "medium":
+        return [{}]
+    tight = {"labelspacing": 0.25, "handletextpad": 0.5, "borderaxespad": 0.3, "borderpad": 0.3}
+    sizes = dict.fromkeys(min(small(), size) for size in _SMALLER[: 1 + cramped])
+    return [{}, *({"fontsize": size, **tight} for size in sizes if size >= 0.65 * small())]
+
+
+def place_inside(ax: Axes, corner: str, cramped: bool) -> bool:
+    """Whether the legend found room in the plot: in this corner or, for "best", in any.
+
+    In a `cramped` figure, one that cannot grow, its letters may be smaller still.
+    """
+    for options in _variants(cramped):
+        for place in _CORNERS if corner == "best" else [corner]:
+            legend = ax.legend(loc=place, **options)
+            # Plots yet to be drawn in the same figure may take some of this one's room.
+            slack = 1.02 if all(other.has_data() for other in ax.figure.axes) else 1.25
+            box, frame = legend.get_window_extent().expanded(slack, slack), ax.bbox
+            if box.width > frame.width or box.height > 0.55 * frame.height:
+                break
+            if not _hides_data(ax, box):
+                legend.set_in_layout(False)
+                return True
     legend.remove()
     return False
 
 
-def _columns(ax: Axes, pixels: float) -> int:
+def _columns(ax: Axes, pixels: float, **options: Any) -> int:
     """As many as fit side by side."""
-    legend = ax.legend(loc="center")
+    legend = ax.legend(loc="center", **options)
     count = len(legend.get_texts())
-    surely = max(int(pixels / (1.05 * legend.get_window_extent().width)), 1)
-    columns = min(surely, count)
+    columns = min(max(int(pixels / (1.05 * legend.get_window_extent().width)), 1), count)
     while columns < count:
-        if ax.legend(loc="center", ncols=columns + 1).get_window_extent().width > pixels:
+        legend = ax.legend(loc="center", ncols=columns + 1, **options)
+        if legend.get_window_extent().width > pixels:
             break
         columns += 1
-    ax.legend(loc="center").remove()
+    legend.remove()
     return columns
 
 
-def place_below(ax: Axes, left: float, right: float) -> Legend:
-    """Under the x axis's label, centred between two places across the figure, in pixels."""
+def place_below(ax: Axes, cell: Bbox, **options: Any) -> Legend:
+    """Under the x axis's label, in the middle of the panel's cell, which is in pixels."""
     figure, labels = ax.figure, ax.xaxis.get_tightbbox()
     drop = (ax.bbox.y0 - labels.y0 if labels else 0) / figure.dpi
     under = ax.transAxes + ScaledTranslation(0, -drop, figure.dpi_scale_trans)
     return ax.legend(
         loc="upper center",
-        bbox_to_anchor=(((left + right) / 2 - figure.bbox.x0) / figure.bbox.width, 0),
+        bbox_to_anchor=((cell.intervalx.mean() - figure.bbox.x0) / figure.bbox.width, 0),
         bbox_transform=blended_transform_factory(figure.transSubfigure, under),
-        ncols=_columns(ax, 0.94 * (right - left)),
+        ncols=_columns(ax, 0.94 * cell.width, **options),
         frameon=False,
+        **options,
     )
 
 
-def place_beside(ax: Axes) -> Legend:
-    return ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+def place_in_cell(ax: Axes, cell: Bbox, square: bool) -> None:
+    """Below the plot or beside it, whichever leaves it more of a cell that cannot grow."""
+    for options in _variants(cramped=True):
+        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False, **options}
+        width = cell.width - ax.legend(**beside).get_window_extent().width
+        height = cell.height - place_below(ax, cell, **options).get_window_extent().height
+        if square:
+            shares = np.minimum([width, height], [cell.height, cell.width]) / min(cell.size)
+        else:
+            shares = np.array([width, height]) / cell.size
+        if shares[0] > shares[1]:
+            ax.legend(**beside)
+        if shares.max() > 0.75:
+            break
 
 
 def place_shared(panels: Sequence[Axes], keys: Sequence[Artist]) -> Legend:

@@ -71,6 +71,19 @@ class _Thousands(ScalarFormatter):
         return re.sub(r"(?<![.\d])\d{4,}", lambda n: f"{int(n[0]):,}", super().__call__(x, pos))
 
 
+class _Uncrowded(MaxNLocator):
+    """Round numbers at least so many inches apart, at whatever size the Axes end up."""
+
+    def __init__(self, ax: Axes, inches: float) -> None:
+        super().__init__()
+        self._ax, self._inches = ax, inches
+
+    def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
+        bins = min(max(int(self._ax.bbox.width / self._ax.figure.dpi / self._inches), 2), 7)
+        self.set_params(nbins=bins, steps=[1, 2, 2.5 if bins > 3 else 4, 5, 10])
+        return super().tick_values(vmin, vmax)
+
+
 def _widest(texts: Iterable[str]) -> float:
     return max((letters_wide(line) for text in texts for line in text.split("\n")), default=0)
 
@@ -119,15 +132,18 @@ def _set_ticks(side: Side, axis: Axis, ticks: Ticks | None) -> None:
         side.grid(False)
 
 
+def _name_letters(cell: float) -> float:
+    """How many letters a line of a row's name may have, in a cell so many inches wide."""
+    return max(_NAMES * cell / letter_inches(rcParams["ytick.labelsize"]), 10)
+
+
 def _label_x(ax: Axes, axis: Axis, pen: Pen, inches: float) -> None:
     size = ax.xaxis.get_tick_params().get("labelsize", rcParams["xtick.labelsize"])
     letters = inches / letter_inches(size)
     ticks = axis.fitting_ticks(round(letters)) if axis.fitting_ticks else axis.ticks
     if ticks is None:
         widest = max(_widest(name for _, name in round_ticks(axis, 100)), 4)
-        bins = max(min(int(letters / (widest + 1)), 7), 2)
-        steps = [1, 2, 2.5, 5, 10] if bins > 3 else [1, 2, 4, 5, 10]
-        ax.xaxis.set_major_locator(MaxNLocator(bins, steps=steps))
+        ax.xaxis.set_major_locator(_Uncrowded(ax, (widest + 1) * letter_inches(size)))
     elif axis.fitting_ticks:
         ticks = [(at, "\n".join(map(pen, name.split("\n")))) for at, name in ticks]
     elif axis.named:
@@ -179,8 +195,7 @@ def _draw_frame(ax: Axes, chart: Chart, pen: Pen, cell: float, limit: float) -> 
     ax.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     if chart.aspect == 1:
         ax.set_box_aspect(1)
-    size = points(rcParams["ytick.labelsize"])
-    letters = max(_NAMES * cell / letter_inches(size), 10)
+    letters = _name_letters(cell)
     if chart.x.named and len(chart.x.ticks or ()) > _MOST_SHARES:
         chart, letters = _fit_classes(ax, chart, cell - _BAR * scale(), limit), math.inf
         cell -= _BAR * scale()
@@ -304,7 +319,7 @@ def _draw_panels(
         if matrices:
             _draw_matrix(ax, matrices[index], pen, inches)
         legends.adopt(ax, keys)
-        panels.append(_Panel(ax, chart, keys, inches))
+        panels.append(_Panel(ax, short._replace(title=chart.title), keys, inches))
     _set_titles(panels, pen)
     return panels
 
@@ -327,14 +342,38 @@ def _height(panel: _Panel, cell: float) -> float:
     )
 
 
-def _inside(panel: _Panel) -> bool:
+def _inside(panel: _Panel, cramped: bool) -> bool:
+    """Whether the panel's legend, if it has one, has been given a place in the plot."""
     corner = panel.chart.legend
-    return not panel.keys or (corner != "outside" and legends.place_inside(panel.ax, corner))
+    return not panel.keys or (
+        corner != "outside" and legends.place_inside(panel.ax, corner, cramped)
+    )
 
 
-def _lay_out(figure: Figure) -> None:
+def _legend_in_cell(panel: _Panel, pen: Pen) -> None:
+    """Where the figure cannot grow, the plot gives up room, and its text is fitted again."""
+    ax, cell, square = panel.ax, _cell(panel.ax), panel.chart.aspect == 1
+    if _inside(panel, cramped=True):
+        return
+    legends.place_in_cell(ax, cell, square)
+    margins, room = _margins(ax), cell.size / ax.figure.dpi - _PAD
+    width, height = room - margins.p0 - margins.p1
+    inches = max(min(width, height) if square else width, 0.5)
+    _label_x(ax, panel.chart.x, pen, inches)
+    _label_y(ax, panel.chart.y, pen, max(height, 0.5), _name_letters(room[0]))
+    legends.place_in_cell(ax, cell, square)
+
+
+def _lay_out(axes: Sequence[Axes]) -> None:
+    """Move the Axes to where they will be drawn, so that what fits in them can be measured."""
+    figure = axes[0].figure.figure
+    assert isinstance(figure, Figure)
     if engine := figure.get_layout_engine():
         engine.execute(figure)
+    else:
+        _make_room(axes)
+    for ax in axes:
+        ax.apply_aspect()
 
 
 def _columns(count: int, width: float | None) -> int:
@@ -374,16 +413,13 @@ def _in_new_figure(
         outside = [legends.place_shared(axes, panels[0].keys)]
     else:
         if any(panel.keys and panel.chart.legend != "outside" for panel in panels):
-            _lay_out(figure)
-        outside, across = [], figure.bbox.width / columns
-        for index, panel in enumerate(panels):
-            if _inside(panel):
-                continue
-            if height and cell > 1.5 * height / rows and not first.wide:
-                legends.place_beside(panel.ax)
-            else:
-                left = index % columns * across
-                outside.append(legends.place_below(panel.ax, left, left + across))
+            _lay_out(axes)
+        outside = []
+        for panel in panels:
+            if height:
+                _legend_in_cell(panel, pen)
+            elif not _inside(panel, cramped=False):
+                outside.append(legends.place_below(panel.ax, _cell(panel.ax)))
     if outside and not height:
         tallest = max(legend.get_window_extent().height for legend in outside) / figure.dpi
         under_each_row = 1 if figure.legends else rows
@@ -392,28 +428,32 @@ def _in_new_figure(
 
 
 def _cell(ax: Axes) -> Bbox:
-    """The part of its figure that the user's Axes and their text may fill, in pixels."""
-    spec, whole = ax.get_subplotspec(), ax.figure.bbox
-    if spec is None:
-        return ax.bbox.expanded(1.25, 1.25)
-    rows, columns = spec.get_gridspec().get_geometry()
-    left, right = spec.colspan.start / columns, spec.colspan.stop / columns
-    share = Bbox([[left, 1 - spec.rowspan.stop / rows], [right, 1 - spec.rowspan.start / rows]])
-    return Bbox(whole.p0 + share.get_points() * whole.size)
+    """The part of its figure that the Axes and their text may fill, in pixels."""
+    spec, figure = ax.get_subplotspec(), ax.figure
+    if spec is None or spec.get_topmost_subplotspec() is not spec:
+        return ax.bbox.expanded(1.4, 1.4)
+    bottoms, tops, lefts, rights = spec.get_gridspec().get_grid_positions(figure.figure)
+    if figure.figure.get_layout_engine():  # which spreads the grid over the whole figure
+        across = np.cumsum([0, *(rights - lefts)]) / (rights - lefts).sum()
+        down = 1 - np.cumsum([0, *(tops - bottoms)]) / (tops - bottoms).sum()
+    else:  # most text is to the left of a plot and under it, so those sides get most of each gap
+        across = np.array([0, *(0.85 * rights[:-1] + 0.15 * lefts[1:]), 1])
+        down = np.array([1, *(0.4 * bottoms[:-1] + 0.6 * tops[1:]), 0])
+    rows, columns = spec.rowspan, spec.colspan
+    corners = [[across[columns.start], down[rows.stop]], [across[columns.stop], down[rows.start]]]
+    return Bbox(corners).transformed(figure.transSubfigure)
 
 
-def _make_room(ax: Axes) -> None:
-    """Where no layout engine will, shrink the Axes so that their text stays in their cell."""
-    cell, box = _cell(ax).padded(-0.04 * ax.figure.dpi), ax.get_position(original=True)
-    margins = _margins(ax).get_points() * ax.figure.dpi
-    frame = box.transformed(ax.figure.transSubfigure)
-    low, high = (
-        np.maximum(frame.p0, cell.p0 + margins[0]),
-        np.minimum(frame.p1, cell.p1 - margins[1]),
-    )
-    if (high - low > 0.2 * frame.size).all():
-        ax.set_position(Bbox([low, high]).transformed(ax.figure.transSubfigure.inverted()))
-        ax.set_in_layout(True)
+def _make_room(axes: Sequence[Axes]) -> None:
+    """Where no layout engine will, shrink the Axes alike so that their text stays in their cells."""
+    margins = np.max([_margins(ax).get_points() for ax in axes], axis=0) + _PAD / 2
+    for ax in axes:
+        cell, (before, after) = _cell(ax), margins * ax.figure.dpi
+        frame = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+        low, high = np.maximum(frame.p0, cell.p0 + before), np.minimum(frame.p1, cell.p1 - after)
+        if (high - low > 0.2 * frame.size).all():
+            ax.set_position(Bbox([low, high]).transformed(ax.figure.transSubfigure.inverted()))
+            ax.set_in_layout(True)
 
 
 def _in_users_axes(
@@ -426,20 +466,18 @@ def _in_users_axes(
             axes=len(axes),
         )
     figure, cell = axes[0].figure, _cell(axes[0])
-    limit = min(axes[0].bbox.size) if charts[0].aspect == 1 else axes[0].bbox.width
+    # A layout engine will spread the Axes over their cell, less the room for text.
+    engine = figure.figure.get_layout_engine()
+    frame = cell.padded(-0.35 * scale() * figure.dpi) if engine else axes[0].bbox
+    limit = min(frame.size) if charts[0].aspect == 1 else frame.width
     panels = _draw_panels(charts, matrices, axes, pen, cell.width / figure.dpi, limit / figure.dpi)
-    listed = set()
-    for panel in panels:
-        ax, cell, labels = panel.ax, _cell(panel.ax), tuple(k.get_label() for k in panel.keys)
-        ax.apply_aspect()
-        if labels not in listed and not _inside(panel):
-            if cell.width > 1.5 * cell.height and not panel.chart.wide:
-                legends.place_beside(ax)
-            else:
-                legends.place_below(ax, cell.x0, cell.x1)
-        listed.add(labels)
-        if figure.figure.get_layout_engine() is None:
-            _make_room(ax)
+    used = axes[: len(panels)]
+    _lay_out(used)
+    # Panels with the same legend show it once, in the last of them.
+    for panel in {tuple(key.get_label() for key in p.keys): p for p in panels}.values():
+        _legend_in_cell(panel, pen)
+    if engine is None:
+        _make_room(used)
     return axes[0]
 
 
