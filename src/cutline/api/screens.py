@@ -112,9 +112,11 @@ def _thresholds(call: _Call) -> Screen:
 
 def _comparison(call: _Call) -> Screen:
     if call.options["cost"] is not None:
+        from cutline.analysis.cut_offs import markers_of
         from cutline.views.content.costs import cost_document
 
-        return call.screen(partial(cost_document, level=call.study.settings.level))
+        level, markers = call.study.settings.level, markers_of(call.study)
+        return call.screen(partial(cost_document, level=level, markers=markers))
     study, table = call.study, call.run()
     comparison = summary.comparison(study, [Difference(*row) for row in table.rows()])
     view = partial(verdicts.comparison_document, comparison, call.digits)

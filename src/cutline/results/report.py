@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from cutline.arrays import Array
 from cutline.marker import Marker
+from cutline.marker import PLAIN, Marker
 from cutline.results.charts import ChartData, Curves, Differences, SliceEstimates, Trend
 from cutline.results.summary import Summary
 from cutline.results.weak import WeakSlices
@@ -22,6 +23,7 @@ class Slider:
     columns: Mapping[str, Array]  # at each stop: the threshold, counts, metrics and their limits
     start: int
     arguments: Sequence[str] | None  # a command's, to read this model's predictions from their file
+    marker: Marker = PLAIN
 
 
 @dataclass(frozen=True, slots=True)
