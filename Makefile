@@ -16,7 +16,7 @@ notebook-ko: .venv/.teaches
 test: .venv/.develops
 	$(BIN)/pytest -n auto
 
-test-notebooks: .venv/.develops
+test-notebooks: .venv/.develops .venv/.teaches
 	$(BIN)/pytest -m kernel -rs tests/manual
 
 test-spark: .venv-spark/.ready
