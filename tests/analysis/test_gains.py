@@ -83,6 +83,16 @@ def test_slices_are_as_if_alone_in_memory_and_on_disk(design, tmp_path):
     assert_frame_equal(stored.gains(), table)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_gain_of_everything_has_no_rounding_error_for_clusters_to_magnify(seed):
+    data = rows(seed=seed).with_columns(y=pl.col("y") & (pl.col("p") > 0.5), id=pl.col("id") % 12)
+    design = {"weight": "w", "cluster": "id"}
+    row = cutline.evaluate("y", "p", data=data, **design).gains().row(7, named=True)
+    ev = cutline.evaluate("y", "p", data=data, threshold=row["min_score"], **design)
+    assert row["cum_share_positives"] == 1
+    assert row["cum_share_positives_lower"] == pytest.approx(ev.metric("recall").lower)
+
+
 def test_counts_are_repeated_rows_and_the_weights_scale_moves_nothing():
     data = rows(15, 9)
     repeated = data[np.repeat(np.arange(15), data["k"])]

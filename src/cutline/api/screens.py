@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from cutline.analysis import selection
 from cutline.analysis.cautions import of_design
+from cutline.analysis.cut_offs import markers_of
 from cutline.analysis.tables import summary
 from cutline.api.kinds import CurveKind
 from cutline.api.shown import Screen
@@ -112,7 +113,6 @@ def _thresholds(call: _Call) -> Screen:
 
 def _comparison(call: _Call) -> Screen:
     if call.options["cost"] is not None:
-        from cutline.analysis.cut_offs import markers_of
         from cutline.views.content.costs import cost_document
 
         level, markers = call.study.settings.level, markers_of(call.study)
@@ -151,8 +151,7 @@ def _gaps(call: _Call) -> Screen:
 def _gains(call: _Call) -> Screen:
     from cutline.views.content.gains import gains_document
 
-    bins, level = call.options["bins"], call.study.settings.level
-    markers = {name: model.marker for name, model in call.study.dataset.predictions.items()}
+    bins, level, markers = call.options["bins"], call.study.settings.level, markers_of(call.study)
     return call.screen(partial(gains_document, bins=bins, level=level, markers=markers))
 
 

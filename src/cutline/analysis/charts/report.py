@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cutline.analysis import selection
 from cutline.analysis.charts import data, slices
 from cutline.analysis.charts.explorer import explorer
+from cutline.analysis.cut_offs import markers_of
 from cutline.analysis.slices import weak
 from cutline.analysis.slices.gaps import gap_table
 from cutline.analysis.tables import summary
@@ -177,7 +178,7 @@ def report(study: Study, names: MetricNames, rows: bool) -> Report:
         explorer=next((section for section in sections if isinstance(section, Explorer)), None),
         evidence=evidence,
         gains=_gains(study, parts),
-        markers={name: model.marker for name, model in study.dataset.predictions.items()},
+        markers=markers_of(study),
         slice_chart=_slice_chart(study, overview),
         trend=_trend(study, models, parts),
         gaps=_gaps(study, overview),

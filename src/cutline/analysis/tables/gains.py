@@ -140,6 +140,7 @@ def _design_limits(
     wider: Values = 1.0
     if binned.clustered:
         by_cell = np.array([count_slopes(metric, counts), involved_cells(metric, counts)])
+        by_cell[0] *= powers[1] > 0  # what a cluster seems to have in an empty cell is rounding
         sums = units.UnitSums(*binned.over_clusters(partial(_cluster_sums, by_cell, cumulative)))
         wider = inflation_from_sums(units.of_cells(powers, *by_cell), sums, binned, level)
     elif binned.weights.sampled:
