@@ -85,7 +85,7 @@ def test_only_what_the_table_rests_on_is_stated():
     undefined = study(threshold=0.9).paper_table("ppv")
     assert cells(undefined) == {"PPV": "0/0"}
     assert "Wilson" not in undefined.methods
-    assert "no row is predicted positive" in undefined.notes[0]
+    assert "no row is predicted positive" in undefined.cautions()[0]
 
 
 def test_clinical_names():

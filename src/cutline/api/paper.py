@@ -29,13 +29,6 @@ class PaperTable(Printable):
 
         return translate(paper_methods(self._paper), self._lang)
 
-    @property
-    def notes(self) -> list[str]:
-        """Why any value or limit is missing or doubtful. Empty if none is."""
-        from cutline.views.content.document import Line
-
-        return [block.text for block in self._translated()[2:] if isinstance(block, Line)]
-
     def table(self) -> "pl.DataFrame":
         """The cells as text: a row for each slice and metric, and a column for each model."""
         import polars as pl

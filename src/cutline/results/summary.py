@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from cutline.arrays import Array
+from cutline.marker import PLAIN, Marker
 from cutline.results.cautions import Finding
 from cutline.results.comparison import Difference, Standing
 from cutline.results.estimate import Estimate
@@ -19,6 +20,7 @@ class DecisionRule(NamedTuple):
     kind: str
     threshold: float | None
     by_label: bool = False  # whether each label has its own instead
+    marker: Marker = PLAIN
 
 
 @dataclass(frozen=True)

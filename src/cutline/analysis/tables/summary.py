@@ -46,7 +46,11 @@ def what_was_read(study: Study) -> WhatWasRead:
     has_clusters = study.whole().clustered and "cluster" not in study.settings.implied
     rules = (
         DecisionRule(
-            model, prediction.kind, prediction.threshold, bool(prediction.label_thresholds)
+            model,
+            prediction.kind,
+            prediction.cut_off,
+            bool(prediction.label_thresholds),
+            prediction.marker,
         )
         for model, prediction in data.predictions.items()
     )

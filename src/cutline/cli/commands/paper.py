@@ -63,13 +63,13 @@ def write_paper(
         metric, interval=_methods(interval or []), resamples=resamples, digits=output.digits or 3
     )
     if output.for_programs:
-        for sentences in (table.methods, *table.notes):
+        for sentences in (table.methods, *table.cautions()):
             tell(sentences)
     if output.format == "csv":
         with whole_output(None, is_text=True) as out:
             out.write(table.to_csv().encode())
     else:
-        emit(output, table, latex=table.to_latex)
+        emit(output, table, cautioned=False, latex=table.to_latex)
 
 
 @app.command(sort_key=7)

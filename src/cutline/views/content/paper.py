@@ -7,7 +7,7 @@ from cutline.formulas import lookup
 from cutline.formulas.registry import OF_LABELS
 from cutline.results.estimate import Estimate
 from cutline.results.paper import Entry, Paper, Size
-from cutline.text import Text, joined, say
+from cutline.text import Text, joined, quoted, say
 from cutline.views.content import methods, numbers
 from cutline.views.content.clinical import clinical_labels
 from cutline.views.content.document import Cell, Document, Grid, Line
@@ -124,6 +124,15 @@ def _about_the_rows(paper: Paper) -> Iterator[str]:
     yield from read.notes
 
 
+def _about_directions(paper: Paper) -> Iterator[str]:
+    shown = {entry.estimate.model for entry in paper.entries}
+    if lower := [r.model for r in paper.read.rules if r.marker.is_lower and r.model in shown]:
+        yield say(
+            "Lower values of {models} indicate the positive class.",
+            models=joined(map(quoted, lower)),
+        )
+
+
 def _about_thresholds(paper: Paper) -> Iterator[str]:
     """Only those that the table rests on. Net benefit cuts probabilities at its own risk."""
     used = {(entry.estimate.model, entry.estimate.metric) for entry in paper.entries}
@@ -177,7 +186,7 @@ def _about_intervals(paper: Paper, entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def paper_methods(paper: Paper) -> Text:
-    sentences = [*_about_the_rows(paper), *_about_thresholds(paper)]
+    sentences = [*_about_the_rows(paper), *_about_directions(paper), *_about_thresholds(paper)]
     shown = [e for e in paper.entries if _has_interval(e.estimate) and not _is_observed_count(e)]
     if shown:
         sentences += _about_intervals(paper, shown)

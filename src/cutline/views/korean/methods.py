@@ -71,6 +71,7 @@ KOREAN = {
         "interval(--interval)에 지정한 {metric} 지표가 표에 없습니다. 표의 지표: {shown}.",
     "--interval was given twice. For one metric's own, write auc=delong.":
         "--interval을 두 번 지정했습니다. 지표마다 따로 정하려면 auc=delong처럼 쓰세요.",
+    "Lower values of {models} indicate the positive class.": "{models}의 값은 낮을수록 양성을 뜻합니다.",
     "Sources: {sources}.": "출처: {sources}.",
 }
 # fmt: on
