@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from cutline.arrays import Array
-from cutline.marker import Marker
 from cutline.marker import PLAIN, Marker
 from cutline.results.charts import ChartData, Curves, Differences, SliceEstimates, Trend
 from cutline.results.summary import Summary
