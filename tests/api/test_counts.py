@@ -99,13 +99,14 @@ def test_paired_odds_ratios_are_tested_on_the_log_scale():
     truth, old, new = np.indices((2, 2, 2)).reshape(3, -1)
     count = np.array([500, 40, 90, 50, 40, 60, 20, 200])
     ev = cutline.evaluate(truth, {"old": old, "new": new}, count=count)
-    influences = []
+    influences, unseen, n = [], 0, count.sum()
     for flagged in (old, new):
         cells = 2 * truth + flagged
         influences.append(np.where(truth == flagged, 1, -1) / np.bincount(cells, count)[cells])
-    error = math.sqrt(count @ (influences[0] - influences[1]) ** 2)
+        unseen += (0.25 / np.bincount(cells, count) ** 2).sum()
+    error = math.sqrt(count @ (influences[0] - influences[1]) ** 2 * n / (n - 1) + unseen)
     z = math.log(ev.metric("dor", "new").value / ev.metric("dor", "old").value) / error
     row = ev.compare("dor").row(0, named=True)
-    assert -stats.norm.ppf(row["p_value"] / 2) == pytest.approx(z, rel=0.01)
+    assert stats.t.isf(row["p_value"] / 2, n - 1) == pytest.approx(z)
     at_p = cutline.evaluate(truth, {"old": old, "new": new}, count=count, level=1 - row["p_value"])
     assert at_p.compare("dor")["upper"][0] == pytest.approx(0, abs=1e-3)
