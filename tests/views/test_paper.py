@@ -202,3 +202,12 @@ def test_a_wide_and_long_table_compiles_within_the_page(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "table.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert "Overfull" not in log
+
+
+def test_screens_keep_a_clinical_name():
+    ev = study({"Recall": SCORE, "b": SCORE + GROUP / 10}, threshold=0.5)
+    shown = str(ev.show("compare", "sensitivity"))
+    assert "on Sensitivity" in shown
+    assert "McNemar test (Sensitivity)" in " ".join(shown.split())
+    assert re.search(r"(?m)^Recall +b ", shown)  # a model's name
+    assert "민감도" in str(study(lang="ko").show("thresholds", metrics=["sensitivity"]))

@@ -22,13 +22,9 @@ _METHODS = {
     "wilson": _Method(say("Wilson's score method"), "Wilson 1927"),
     "clopper_pearson": _Method(say("the Clopper-Pearson method"), "Clopper and Pearson 1934"),
     "mover": _Method(say("Wilson limits combined by MOVER"), "Zou and Donner 2008"),
-    "woolf": _Method(
-        say("Woolf's log method, adding 0.5 to every cell if one is empty"), "Woolf 1955"
-    ),
+    "woolf": _Method(say("Woolf's log method"), "Woolf 1955"),
     "score": _Method(say("Cutline's adaptation of Newcombe's score method"), "Newcombe 2006"),
-    "profile": _Method(
-        say("Cutline's profile score method, which allows for estimating the threshold")
-    ),
+    "profile": _Method(say("Cutline's profile score method for an estimated threshold")),
     "delong": _Method(say("DeLong's method"), "DeLong et al. 1988"),
     "kolmogorov": _Method(
         say("Cutline's MOVER limits at the best threshold, corrected for its choice")
@@ -59,9 +55,7 @@ _METHODS = {
     # Tests of a difference
     "mcnemar": _Method(say("the exact McNemar test")),
     "paired_influence": _Method(say("a paired influence-function t-test"), robust=True),
-    "paired_profile": _Method(
-        say("Cutline's paired profile score test, which allows for estimating the thresholds")
-    ),
+    "paired_profile": _Method(say("Cutline's paired profile score test for estimated thresholds")),
     "resampled_t": _Method(say("Nadeau and Bengio's corrected resampled t-test")),
     "unpaired": _Method(say("each model's own interval"), robust=True),
 }

@@ -170,6 +170,9 @@ def _about_intervals(paper: Paper, entries: Sequence[Entry]) -> Iterator[str]:
     used = {str(method).removesuffix("_clustered") for _, method in uses}
     if "bootstrap" in used:
         yield say("The bootstrap drew {resamples:,} resamples.", resamples=paper.resamples)
+    odds_ratios = (e.estimate.value for e in entries if "woolf" in str(e.estimate.method))
+    if any(value in (0, math.inf) for value in odds_ratios):
+        yield say("Where a cell is empty, Woolf's limits add 0.5 to every cell.")
     if paper.read.weighted and used & {"wilson", "clopper_pearson", "mover"}:
         yield say("Binomial limits use Kish's effective sample size.")
         sources.append("Kish 1965")

@@ -57,12 +57,14 @@ KOREAN = {
     "The intervals of {metrics} do not allow for refitting.":
         "{metrics}의 구간은 모델의 재학습을 고려하지 않습니다.",
     "{metric} in slices": "그룹별 {metric}",
-    "Woolf's log method, adding 0.5 to every cell if one is empty":
-        "Woolf 로그 방법(빈 칸이 있으면 모든 칸에 0.5를 더함)",
+    "Woolf's log method":
+        "Woolf 로그 방법",
+    "Where a cell is empty, Woolf's limits add 0.5 to every cell.":
+        "빈 칸이 있는 표의 Woolf 구간은 모든 칸에 0.5를 더해 계산했습니다.",
     "Sensitivity": "민감도", "PPV": "양성 예측도",
-    "Cutline's profile score method, which allows for estimating the threshold":
+    "Cutline's profile score method for an estimated threshold":
         "임계값 추정의 불확실성을 반영한 Cutline의 프로파일 스코어 방법",
-    "Cutline's paired profile score test, which allows for estimating the thresholds":
+    "Cutline's paired profile score test for estimated thresholds":
         "임계값 추정의 불확실성을 반영한 Cutline의 대응 프로파일 스코어 검정",
     "The number of events is {events:,} ({share}).": "양성은 {events:,}건({share})입니다.",
     "interval (--interval) names {metric} twice. Give it one method.":
