@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from itertools import islice
 
-from cutline.text import joined, say
+from cutline.text import Text, joined, say
 
 # Set for the length of a call whose language is not English.
 warning_translator: ContextVar[Callable[[str], str]] = ContextVar("translator", default=str)
@@ -21,7 +21,8 @@ class InputError(ValueError):
 
     def __reduce__(self) -> tuple[object, ...]:
         """Without the fields, which may hold anything of the user's."""
-        return type(self), tuple(map(str, self.args)), vars(self)
+        args = (str(arg) if isinstance(arg, Text) else arg for arg in self.args)
+        return ValueError.__new__, (type(self), *args), vars(self)
 
 
 class TooManyScores(InputError):

@@ -36,12 +36,22 @@ def _in_agreement(template: str, fields: dict[str, object]) -> str:
 
 
 def say(template: str, /, **fields: object) -> Text:
+    """A sentence or phrase of Cutline's own. With no fields, its braces are only braces."""
     if isinstance(template, Text):
         return template
-    text = Text(template.format(**fields))
-    if " 1 " in text or "(1 " in text or text.startswith("1 "):
+    text = Text(template.format(**fields) if fields else template)
+    if fields and (" 1 " in text or "(1 " in text or text.startswith("1 ")):
         text = Text(_in_agreement(template, fields).format(**fields))
     text.template, text.fields = template, fields
+    return text
+
+
+def in_plural(clause: str) -> Text:
+    """A clause such as "that is not a number", as it is said of several."""
+    clause = say(clause)
+    english = re.sub(r"^(that (?:is not|cannot be)) a ((?:whole )?\w+)", r"\1 \2s", clause)
+    text = Text(re.sub(r"^that is\b", "that are", english))
+    text.template, text.fields = clause.template, clause.fields
     return text
 
 
@@ -49,6 +59,11 @@ def joined(parts: Iterable[object], separator: str = ", ") -> Text:
     """Several texts or names as one, each of which can still be translated."""
     fields = {f"part{index}": part for index, part in enumerate(parts)}
     return say(separator.join(f"{{{name}}}" for name in fields), **fields)
+
+
+def sentences(*parts: str) -> Text:
+    """Several of Cutline's own sentences as one text, without any that is empty."""
+    return joined(map(say, filter(None, parts)), " ")
 
 
 def quoted(name: str) -> str:

@@ -22,7 +22,7 @@ def _in_korean() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (translate_message(error, "ko"),)
+        error.args = (translate_message(error, "ko"), *error.args[1:])
         raise
     finally:
         warning_translator.reset(token)

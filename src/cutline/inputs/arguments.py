@@ -10,6 +10,7 @@ from cutline.arrays import Label
 from cutline.errors import InputError, listing, quote
 from cutline.inputs.settings import check_choice
 from cutline.inputs.sources import column_names, is_path
+from cutline.text import say
 
 MOST_MODELS = 1_000
 UNNAMED = "model"
@@ -33,7 +34,9 @@ def _distinct(pairs: Sequence[tuple[Value, object]], what: str) -> dict[Value, o
     by_name = dict(pairs)
     if len(by_name) < len(pairs):
         ((twice, _),) = Counter(name for name, _ in pairs).most_common(1)
-        raise InputError(f"{what} names {quote(twice)} twice. Give each once.")
+        raise InputError(
+            "{what} names {twice} twice. Give each once.", what=say(what), twice=quote(twice)
+        )
     return by_name
 
 
@@ -60,7 +63,9 @@ def _matched(pattern: str, names: Sequence[object]) -> Matched | str:
     )
     if not matched:
         raise InputError(
-            f"No column matches {quote(pattern)}. The columns are {listing(names, 40)}."
+            "No column matches {pattern}. The columns are {names}.",
+            pattern=quote(pattern),
+            names=listing(names, 40),
         )
     return matched if len(matched) > 1 else str(*matched.values())
 
@@ -84,7 +89,7 @@ def models_of(pred: object, data: object, reading: Reading) -> dict[str | None, 
         raise InputError("pred names 0 models. Pass at least one.")
     models: list[tuple[str | None, object]] = []
     for name, given in pairs:
-        columns = columns_of(given, data, reading, f"Model {quote(name)}")
+        columns = columns_of(given, data, reading, say("Model {name}", name=quote(name)))
         if name is given and isinstance(columns, Matched):
             name = str(name).replace("*", "").strip("_.- ") or UNNAMED
         elif name is given and isinstance(columns, str):  # a pattern may match just one column
@@ -107,8 +112,9 @@ def with_a_file_each(
         isinstance(names, str) or is_name_list(names) for names in columns.values()
     ):
         raise InputError(
-            "With a file for each model, name the column of predictions that every file has, or"
-            f" give a dict of each one's own: {listing(files)}."
+            "With a file for each model, name the column of predictions that every file has, or "
+            "give a dict of each one's own: {files}.",
+            files=listing(files),
         )
     return columns, next(iter(files.values())), {**reading, "model_files": files}
 
@@ -133,5 +139,5 @@ def by_model(
     if not isinstance(option, Mapping):
         return dict.fromkeys(models, check(option))
     for model in option:
-        check_choice(f"A model in {name}", str(model), models)
+        check_choice(say("A model in {name}", name=name), str(model), models)
     return {str(model): check(value) for model, value in option.items()}

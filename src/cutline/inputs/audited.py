@@ -36,9 +36,9 @@ def audit_columns(
         if len(listed) == len(models):
             return {("audited", model): name for model, name in zip(models, listed, strict=True)}
     raise InputError(
-        "audited= (--audited) takes people's scores for each model: a column for each of"
-        f" {listing([model or UNNAMED for model in models])}, in a list or a dict by name"
-        " (--audited MODEL=COLUMN)."
+        "audited= (--audited) takes people's scores for each model: a column for each of {models},"
+        " in a list or a dict by name (--audited MODEL=COLUMN).",
+        models=listing([model or UNNAMED for model in models]),
     )
 
 
@@ -48,8 +48,9 @@ def _people_scores(column: Column, read: Callable[[Column], Floats]) -> Floats:
     rows = np.arange(len(column)) if missing is None else np.flatnonzero(~missing)
     if not len(rows):
         raise InputError(
-            f"{column.name} is empty in every row. Fill in people's scores of a random few, or"
-            " leave out audited= (--audited)."
+            "{column} is empty in every row. Fill in people's scores of a random few, or leave out"
+            " audited= (--audited).",
+            column=column.name,
         )
     scores[rows] = read(column.take(rows))
     return scores

@@ -59,8 +59,10 @@ def packed(columns: Mapping[_Key, Column], ids: Collection[Key] = ()) -> dict[_K
         values = column.values
         if key not in ids and len(column.levels or ()) > MOST_CLASSES:
             raise InputError(
-                f"{column.name} holds over {MOST_CLASSES:,} different texts, the most classes"
-                " there can be. Check that it is not an id, nor numbers kept as text."
+                "{column} holds over {most_classes:,} different texts, the most classes there can "
+                "be. Check that it is not an id, nor numbers kept as text.",
+                column=column.name,
+                most_classes=MOST_CLASSES,
             )
         if values.dtype.kind == "i" and max(map(abs, column.extent())) < 128:
             values = values.astype(np.int8)
@@ -144,7 +146,9 @@ def _end_to_end(pieces: Sequence[Column], place: Callable[[int], str]) -> Column
     ]
     present = present or [pieces[0]]
     if len({piece.values.shape[1:] for piece in present}) > 1:
-        raise InputError(f"{name} has more values in some rows than in others. Make them alike.")
+        raise InputError(
+            "{name} has more values in some rows than in others. Make them alike.", name=name
+        )
     absent = None
     if any(gap is not None for gap in missing):
         absent = np.concatenate(
@@ -164,7 +168,8 @@ def _end_to_end(pieces: Sequence[Column], place: Callable[[int], str]) -> Column
             max(map(abs, piece.extent())) > 2**53 for piece in whole
         ):
             raise InputError(
-                f"{name} holds floats, and integers that a float would round. Give it one type."
+                "{name} holds floats, and integers that a float would round. Give it one type.",
+                name=name,
             )
         return Column(name, numbers, None, absent, place, order, time)
     code_of: dict[Label, int] = {}

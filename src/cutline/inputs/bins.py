@@ -18,6 +18,7 @@ from cutline.inputs.edges import roundest_number, roundest_time, spell_number
 from cutline.inputs.labels import distinct_numbers
 from cutline.inputs.table import Role
 from cutline.inputs.times import Clock, is_typed_time
+from cutline.text import say
 
 Place: TypeAlias = Callable[[int], str]
 PERIODS = {"hour": "h", "day": "D", "week": "D", "month": "M", "quarter": "M", "year": "Y"}
@@ -77,7 +78,9 @@ class Edges(NamedTuple):
         if self.edges.dtype.kind == "M":
             return self.cut(_times(self.clock, values, name, place))
         if is_typed_time(values):
-            raise InputError(f'{name} holds times. Give its edges as times too, as "2024-01-31".')
+            raise InputError(
+                '{name} holds times. Give its edges as times too, as "2024-01-31".', name=name
+            )
         return self.cut(_numbers(values, name, place))
 
     def cut(self, column: Column) -> Column:
@@ -183,18 +186,24 @@ def check_bins(bins: object, variable: str) -> Bins:
         unit, _, zone = bins.strip().partition(" ")
         if unit not in PERIODS:
             raise InputError(
-                f"bins has no period {quote(unit)}.{suggestion(unit, PERIODS)} {_KINDS}"
+                "bins has no period {unit}.{nearest} {kinds}",
+                unit=quote(unit),
+                nearest=suggestion(unit, PERIODS),
+                kinds=say(_KINDS),
             )
         return Period(unit, Clock(zone.strip() or None))
     if isinstance(bins, Integral) and not isinstance(bins, bool):
         if not 2 <= int(bins) <= MOST_SHARES:
             raise InputError(
-                f"bins takes from 2 to {MOST_SHARES:,} equal shares, not {bins}. One edge is"
-                f" written [{bins}] (--bins {variable}={bins},)."
+                "bins takes from 2 to {most_shares:,} equal shares, not {bins}. One edge is "
+                "written [{bins}] (--bins {variable}={bins},).",
+                most_shares=MOST_SHARES,
+                bins=bins,
+                variable=variable,
             )
         return Shares(int(bins), variable)
     if not isinstance(bins, Iterable) or isinstance(bins, Mapping | bytes):
-        raise InputError(f"bins cannot be {quote(bins)}. {_KINDS}")
+        raise InputError("bins cannot be {bins}. {kinds}", bins=quote(bins), kinds=say(_KINDS))
     return Edges(_check_edges(list(bins)), variable, Clock())
 
 
@@ -209,13 +218,15 @@ def _check_edges(stated: list[object]) -> Array:
         edges = Clock().read(list(map(str, stated)), "bins", lambda row: f"edge {row + 1}")
     else:
         raise InputError(
-            f"bins has the edges {listing(stated)}, which are not all numbers or all times."
+            "bins has the edges {stated}, which are not all numbers or all times.",
+            stated=listing(stated),
         )
     rising = (edges[1:] > edges[:-1]).all() and not np.isnan(edges).any()
     edges = edges[np.isfinite(edges)]  # both ends are open anyway
     if not (rising and len(edges)):
         raise InputError(
-            f"bins needs edges that rise, such as 18, 40, 65, not [{listing(stated)}]."
+            "bins needs edges that rise, such as 18, 40, 65, not [{stated}].",
+            stated=listing(stated),
         )
     return edges
 
@@ -237,15 +248,18 @@ def bins_by_key(bins: object, names: Mapping[Key, str | None]) -> dict[Key, Bins
     if not isinstance(bins, Mapping):
         if len(names) > 1:
             raise InputError(
-                f"Say which of {listing(keys_of)} the bins are for, as bins={{name: ...}}"
-                " (--bins NAME=...)."
+                "Say which of {keys_of} the bins are for, as bins={{name: ...}} (--bins NAME=...).",
+                keys_of=listing(keys_of),
             )
         bins = {next(iter(keys_of)): bins}
     stated = {str(name): value for name, value in bins.items()}
     if unknown := [name for name in stated if name not in keys_of]:
         raise InputError(
-            f"bins names {quote(unknown[0])}, which is not in by= (--by) or cluster= (--cluster)."
-            f"{suggestion(unknown[0], keys_of)} It may name {listing(keys_of)}."
+            "bins names {unknown}, which is not in by= (--by) or cluster= (--cluster).{nearest} It"
+            " may name {keys_of}.",
+            unknown=quote(unknown[0]),
+            nearest=suggestion(unknown[0], keys_of),
+            keys_of=listing(keys_of),
         )
     return {
         key: check_bins(stated[name], names[key] or "x")

@@ -21,7 +21,7 @@ from cutline.inputs.labels import (
 from cutline.inputs.predictions import ROUNDING, Prediction, scores_prediction
 from cutline.inputs.problem import Given, as_matrix, width
 from cutline.parallel import each_block
-from cutline.text import joined
+from cutline.text import joined, say, sentences
 
 MOST_CLASSES = 10_000
 _MOST_ROUNDING = 0.05  # of the sum of a row of probabilities
@@ -29,10 +29,18 @@ _MOST_ROUNDING = 0.05  # of the sum of a row of probabilities
 
 def check_classes(classes: object, name: str = "classes") -> list[Label]:
     if isinstance(classes, str) or not isinstance(classes, Iterable):
-        raise InputError(f"{name} must be a list of the classes, not {quote(classes)}.")
+        raise InputError(
+            "{name} must be a list of the classes, not {classes}.",
+            name=name,
+            classes=quote(classes),
+        )
     listed = plain_labels(classes)
     if len(set(map(class_key, listed))) < len(listed) or not listed:
-        raise InputError(f"{name} must name each class once, but it holds {listing(listed)}.")
+        raise InputError(
+            "{name} must name each class once, but it holds {listed}.",
+            name=name,
+            listed=listing(listed),
+        )
     return listed
 
 
@@ -51,8 +59,11 @@ def check_ignore(ignore: object) -> tuple[Label, ...]:
 def check_size(classes: int, name: str) -> None:
     if classes > MOST_CLASSES:
         raise InputError(
-            f"{name} holds {classes:,} classes, and the most is {MOST_CLASSES:,}. Check that it is"
-            ' not an id; for values, pass task="regression" (--task regression).'
+            "{name} holds {classes:,} classes, and the most is {most_classes:,}. Check that it is "
+            'not an id; for values, pass task="regression" (--task regression).',
+            name=name,
+            classes=classes,
+            most_classes=MOST_CLASSES,
         )
 
 
@@ -97,9 +108,12 @@ def check_same_type(truth: Labels, predicted: Labels) -> None:
     ]
     if len(numeric[0]) == len(numeric[1]) == 1 and numeric[0] != numeric[1]:
         raise InputError(
-            f"{truth.column.name} holds {listing(truth.classes, 4)} but {predicted.column.name}"
-            f" holds {listing(predicted.classes, 4)}: the labels are of different types. Write both"
-            " the same way."
+            "{column} holds {classes} but {second_column} holds {second_classes}: the labels are "
+            "of different types. Write both the same way.",
+            column=truth.column.name,
+            classes=listing(truth.classes, 4),
+            second_column=predicted.column.name,
+            second_classes=listing(predicted.classes, 4),
         )
 
 
@@ -159,12 +173,17 @@ def _numbered_classes(column: Column, truth: Labels) -> list[Label]:
     elif len(outside) == 1 < len(truth.classes) and (
         outside[0] != len(numbers) or len(truth.classes) > len(numbers)
     ):
-        otherwise = f"If it is a class, pass classes= in the order of {column.name}'s columns."
+        otherwise = say(
+            "If it is a class, pass classes= in the order of {column}'s columns.",
+            column=column.name,
+        )
         raise placeholder_refusal(truth, outside[0], otherwise)
     raise InputError(
-        f"{column.name} has {len(numbers):,} columns, and nothing says which of"
-        f" {listing(truth.classes, 6)} each belongs to. Pass classes= in the columns' order, such"
-        " as classes=model.classes_."
+        "{column} has {n_numbers:,} columns, and nothing says which of {classes} each belongs to. "
+        "Pass classes= in the columns' order, such as classes=model.classes_.",
+        column=column.name,
+        n_numbers=len(numbers),
+        classes=listing(truth.classes, 6),
     )
 
 
@@ -176,13 +195,17 @@ def column_classes(given: Given, truth: Labels, classes: list[Label] | None) -> 
         return named
     elif classes is None:
         raise InputError(
-            f"The columns {listing(given, 6)} are not named after the classes"
-            f" {listing(truth.classes, 6)}. Pass classes= (--classes) in the columns' order."
+            "The columns {given} are not named after the classes {classes}. Pass classes= "
+            "(--classes) in the columns' order.",
+            given=listing(given, 6),
+            classes=listing(truth.classes, 6),
         )
     if width(given) != len(classes):
         raise InputError(
-            f"classes names {len(classes):,} classes, but there are {width(given):,} columns of"
-            " scores. Pass one for each class."
+            "classes names {n_classes:,} classes, but there are {n_given:,} columns of scores. "
+            "Pass one for each class.",
+            n_classes=len(classes),
+            n_given=width(given),
         )
     return classes
 
@@ -198,8 +221,9 @@ def in_class_order(
     for label in classes:
         if class_key(label) not in place:
             raise InputError(
-                f"Model {quote(model)} has no column for the class {quote(label)}. Pass one for"
-                " each class."
+                "Model {model} has no column for the class {label}. Pass one for each class.",
+                model=quote(model),
+                label=quote(label),
             )
     order = [place[class_key(label)] for label in classes]
     in_order = order == list(range(len(of_columns)))
@@ -289,6 +313,8 @@ def indicators(column: Column, fix: str = "") -> Flags:
         raise column.refusal(
             other,
             "other than 0 and 1",
-            f"Several columns of truth are taken as labels that are present or absent. {fix}".strip(),
+            sentences(
+                "Several columns of truth are taken as labels that are present or absent.", fix
+            ),
         )
     return values.astype(bool)

@@ -9,6 +9,7 @@ from cutline.errors import InputError, listing, quote
 from cutline.inputs.columns import FIRST_ROWS, Column
 from cutline.inputs.labels import Labels, class_key, encode, extra_class_refusal, understood_pair
 from cutline.inputs.predictions import is_stray
+from cutline.text import say, sentences
 
 FEW_CLASSES = 20
 _FEW_GRADES = 10  # such as "4 stars"; more are measurements, such as "61 kg"
@@ -34,7 +35,11 @@ def placeholder_refusal(truth: Labels, label: object, if_meant: str) -> InputErr
     return truth.column.refusal(
         truth.flags(label),
         "that may only mark padding or a missing label",
-        f"{if_meant} To leave such rows out, pass ignore={typed} (--ignore={typed}).",
+        say(
+            "{if_meant} To leave such rows out, pass ignore={typed} (--ignore={typed}).",
+            if_meant=say(if_meant),
+            typed=typed,
+        ),
     )
 
 
@@ -75,10 +80,13 @@ def _holds_two_labels(column: Column) -> bool:
 def refuse_swapped(truth: Column, predictions: Sequence[Column], otherwise: str) -> None:
     """For a truth that looks like scores: predictions of two labels are likely the truth."""
     if truth.levels is None and all(map(_holds_two_labels, predictions)):
-        raise InputError(
-            f"{truth.name} looks like scores and {predictions[0].name} like true labels. If they"
-            f" are swapped, pass the truth first. {otherwise}".strip()
+        swapped = say(
+            "{truth} looks like scores and {pred} like true labels. If they are swapped, pass the"
+            " truth first.",
+            truth=truth.name,
+            pred=predictions[0].name,
         )
+        raise InputError(sentences(swapped, otherwise))
 
 
 def refuse_far_label(truth: Labels, predictions: Sequence[Column]) -> None:
@@ -117,7 +125,7 @@ def refuse_missing_words(truth: Labels, predictions: Sequence[Column], positive:
         task = "multiclass" if positive is None else "binary"
         for word in words:
             if word not in predicted or of_two:
-                otherwise = f'If it is a class, pass task="{task}" (--task {task}).'
+                otherwise = say('If it is a class, pass task="{task}" (--task {task}).', task=task)
                 raise placeholder_refusal(truth, word, otherwise)
     if positive is None and (unknown := (predicted & _MISSING_WORDS) - set(words)):
         labels = encode(next(pred for pred in predictions if min(unknown) in (pred.levels or ())))
@@ -140,7 +148,9 @@ def _refuse_error_cells(column: Column) -> None:
     rare = sizes[odd].sum() <= sizes.sum() / 100
     if numbers > FEW_CLASSES or rare or any(str(word).startswith("#") for word in words):
         raise column.refusal(
-            odd[labels.codes], "that cannot be a number", f"Correct such rows. {_IF_CLASSES}"
+            odd[labels.codes],
+            "that cannot be a number",
+            say("Correct such rows. {if_classes}", if_classes=say(_IF_CLASSES)),
         )
 
 
@@ -158,12 +168,17 @@ def refuse_text_values(truth: Labels, predictions: Sequence[Column]) -> None:
     for column in columns:
         if column.levels and all(_LIST.fullmatch(str(level)) for level in column.levels):
             raise InputError(
-                f"{column.name} holds lists written as text ({listing(column.levels, 2)}). Save"
-                f" lists as Parquet or JSON Lines, which keep them. {_IF_CLASSES}"
+                "{column} holds lists written as text ({levels}). Save lists as Parquet or JSON "
+                "Lines, which keep them. {if_classes}",
+                column=column.name,
+                levels=listing(column.levels, 2),
+                if_classes=say(_IF_CLASSES),
             )
         _refuse_error_cells(column)
     if set(truth.classes) <= {"Y", "y", "N", "n"} and len(truth.classes) > 2:
-        raise extra_class_refusal(truth, f"Write Y and N in one case. {_IF_CLASSES}")
+        raise extra_class_refusal(
+            truth, say("Write Y and N in one case. {if_classes}", if_classes=say(_IF_CLASSES))
+        )
     true = set(map(class_key, truth.classes))
     rows = len(truth.codes) if truth.column.sizes is None else truth.sizes().sum()
     for column in columns:
@@ -182,8 +197,13 @@ def refuse_text_values(truth: Labels, predictions: Sequence[Column]) -> None:
             or (scattered and (quantities or classes > FEW_CLASSES))
         ):
             raise InputError(
-                f"{column.name} holds text ({listing(texts, 4)}) that would make {classes:,} classes"
-                f" in {rows:,.0f} rows. For values, write plain numbers, without units or currency"
-                " signs and with dates or durations as days or seconds, and pass"
-                f' task="regression" (--task regression). {_IF_CLASSES}'
+                "{column} holds text ({texts}) that would make {classes:,} classes in {rows:,.0f} "
+                "rows. For values, write plain numbers, without units or currency signs and with "
+                'dates or durations as days or seconds, and pass task="regression" (--task '
+                "regression). {if_classes}",
+                column=column.name,
+                texts=listing(texts, 4),
+                classes=classes,
+                rows=rows,
+                if_classes=say(_IF_CLASSES),
             )

@@ -235,7 +235,12 @@ def _check_size(slices: int, name: str, continuous: bool) -> None:
     if slices > (most := _MOST_UNBINNED if continuous else MOST_SLICES):
         kind = " for fractions or times" if continuous else ""
         raise InputError(
-            f"{name} makes {slices:,} slices, and the most{kind} is {most:,}. {_FEWER}"
+            "{name} makes {slices:,} slices, and the most{kind} is {most:,}. {fewer}",
+            name=name,
+            slices=slices,
+            kind=kind,
+            most=most,
+            fewer=say(_FEWER),
         )
 
 
@@ -243,7 +248,13 @@ def check_rows_per_slice(slices: Groups, rows: float, name: str) -> None:
     """Refuse a measurement, a time or an id that gives nearly every row a slice of its own."""
     count = len(slices.names)
     if count > (_FEW_UNBINNED if slices.continuous else _MOST_UNBINNED) and 2 * count > rows:
-        raise InputError(f"{name} makes {count:,} slices of {rows:,.0f} rows. {_FEWER}")
+        raise InputError(
+            "{name} makes {count:,} slices of {rows:,.0f} rows. {fewer}",
+            name=name,
+            count=count,
+            rows=rows,
+            fewer=say(_FEWER),
+        )
 
 
 def slice_notes(columns: list[Column]) -> list[str]:
@@ -312,7 +323,8 @@ def clusters_of(column: Column) -> Integers:
     codes = distinct_numbers(id_codes(column) if respelled else column.values)[0]
     if not codes.any():
         raise InputError(
-            f"{column.name} puts every row in one cluster, which leaves nothing to compare it with."
-            " Pass an id such as the patient's."
+            "{column} puts every row in one cluster, which leaves nothing to compare it with. Pass"
+            " an id such as the patient's.",
+            column=column.name,
         )
     return codes.copy()

@@ -11,6 +11,7 @@ from cutline.arrays import Array, Flags, Integers, Label, code_type
 from cutline.errors import InputError, listing, quote, suggestion
 from cutline.inputs.columns import Column, extent, number_scattered, plain, tidy, whole_as_int
 from cutline.parallel import each_block
+from cutline.text import say, some
 
 _WHOLE_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,30})(\.0*)?")
 _WORDS = {"true": 1, "false": 0, "yes": "yes", "no": "no"}
@@ -209,8 +210,11 @@ def binary_pair(
     if positive is None:
         if pair is None:
             raise InputError(
-                f"{name} holds {listing(classes)}, which do not say what is positive. "
-                f"Name the positive class with {option}."
+                "{name} holds {classes}, which do not say what is positive. Name the positive "
+                "class with {option}.",
+                name=name,
+                classes=listing(classes),
+                option=option,
             )
         return pair
     key = class_key(positive)
@@ -221,13 +225,20 @@ def binary_pair(
     if len(classes) == 1:
         return classes[0], positive
     raise InputError(
-        f"The positive class {quote(positive)} is not in {name}, which holds {listing(classes)}."
-        f"{suggestion(positive, classes)} Name one of them with {option}."
+        "The positive class {positive} is not in {name}, which holds {classes}.{nearest} Name one "
+        "of them with {option}.",
+        positive=quote(positive),
+        name=name,
+        classes=listing(classes),
+        nearest=suggestion(positive, classes),
+        option=option,
     )
 
 
 def extra_class_refusal(labels: Labels, fix: str) -> InputError:
     """Point at the rows outside the two commonest classes."""
     commonest = np.argsort(-labels.sizes(), kind="stable")[:2]
-    usual = " and ".join(quote(labels.classes[code]) for code in sorted(commonest))
-    return labels.column.refusal(~np.isin(labels.codes, commonest), f"other than {usual}", fix)
+    usual = some([quote(labels.classes[code]) for code in sorted(commonest)])
+    return labels.column.refusal(
+        ~np.isin(labels.codes, commonest), say("other than {usual}", usual=usual), fix
+    )

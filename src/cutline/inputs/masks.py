@@ -108,9 +108,12 @@ def _positive_of_each_output(outputs: Sequence[object], name: str) -> Array:
     for label, matrix in enumerate(matrices):
         if matrix.shape != (len(matrices[0]), 2):
             raise InputError(
-                f"{name} has shape {matrix.shape} for output {label}, where a label needs two"
-                " columns, for 0 and 1. Pass the model to evaluate_fitted, or evaluate the outputs"
-                " one at a time."
+                "{name} has shape {shape} for output {label}, where a label needs two columns, for"
+                " 0 and 1. Pass the model to evaluate_fitted, or evaluate the outputs one at a "
+                "time.",
+                name=name,
+                shape=matrix.shape,
+                label=label,
             )
     return np.stack([matrix[:, 1] for matrix in matrices], axis=1)
 
@@ -136,17 +139,24 @@ def _flat_prediction(pred: Array, cells: Shape, name: str) -> Array:
     ]
     if not axes:
         raise InputError(
-            f"{name} has shape {pred.shape} but the truth has {cells}. Pass the same shape, or that"
-            " with one more axis for the classes."
+            "{name} has shape {shape} but the truth has {cells}. Pass the same shape, or that with"
+            " one more axis for the classes.",
+            name=name,
+            shape=pred.shape,
+            cells=cells,
         )
     readings = [_by_cell(pred, axis) for axis in axes]
     if len(readings) > 1:
         readings = list(filter(adds_up_to_one, readings))
     if len(readings) != 1:
         raise InputError(
-            f"{name} has shape {pred.shape}, so the classes could be on axis {axes[0]} or"
-            f" {axes[-1]}. Pass truth.ravel() and np.moveaxis(pred, axis, -1).reshape(-1,"
-            f" {pred.shape[axes[0]]})."
+            "{name} has shape {shape}, so the classes could be on axis {axe} or {second_axe}. Pass"
+            " truth.ravel() and np.moveaxis(pred, axis, -1).reshape(-1, {second_shape}).",
+            name=name,
+            shape=pred.shape,
+            axe=axes[0],
+            second_axe=axes[-1],
+            second_shape=pred.shape[axes[0]],
         )
     return readings[0]
 
@@ -170,8 +180,11 @@ def _flat_by_row(given: object, key: Key, cells: Shape) -> Array | Column:
     ):
         return np.broadcast_to(values, cells).ravel()
     raise InputError(
-        f"{argument_name(key)} has shape {values.shape} but the truth has {cells}. Pass one value"
-        " for each cell, or one for each item of the first axis."
+        "{key} has shape {shape} but the truth has {cells}. Pass one value for each cell, or one "
+        "for each item of the first axis.",
+        key=argument_name(key),
+        shape=values.shape,
+        cells=cells,
     )
 
 
@@ -229,8 +242,9 @@ def _from_array(given: Arguments, rules: CellRules) -> Arguments:
         return Arguments(truth, arrays, given.by_row, given.ignoring)
     if rules.several_labels:
         raise InputError(
-            f"truth has shape {truth.shape}, but multilabel takes a column for each label. Pass"
-            " np.moveaxis(values, axis, -1).reshape(-1, labels) of the truth and the predictions."
+            "truth has shape {shape}, but multilabel takes a column for each label. Pass "
+            "np.moveaxis(values, axis, -1).reshape(-1, labels) of the truth and the predictions.",
+            shape=truth.shape,
         )
     return _cell_by_cell(given, truth, arrays)
 

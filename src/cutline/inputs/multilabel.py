@@ -18,6 +18,7 @@ from cutline.inputs.columns import Column
 from cutline.inputs.labels import class_key, codes_by_key
 from cutline.inputs.predictions import only_zeros_and_ones
 from cutline.inputs.problem import Given, Problem, as_matrix, is_wide
+from cutline.text import say
 
 
 def distinct_lists(column: Column) -> list[tuple[Label, ...]]:
@@ -34,7 +35,11 @@ def list_flags(column: Column, labels: Sequence[Label]) -> Column:
             if class_key(label) not in place:
                 raise column.refusal(
                     column.values == code,
-                    f"with {quote(label)}, which is not among the labels {listing(labels, 6)}",
+                    say(
+                        "with {label}, which is not among the labels {labels}",
+                        label=quote(label),
+                        labels=listing(labels, 6),
+                    ),
                     "Every label needs its column of scores, and its place in classes= (--classes).",
                 )
             by_list[code, place[class_key(label)]] = True
@@ -49,8 +54,10 @@ def _column_labels(columns: list[Label], labels: list[Label]) -> list[Label]:
         if named is not None and set(named) == label_of.keys():
             return [label_of[core] for core in named]
     raise InputError(
-        f"The columns {listing(columns, 6)} are not named after the labels {listing(labels, 6)}."
-        " Name them alike, or pass arrays in one order."
+        "The columns {columns} are not named after the labels {labels}. Name them alike, or pass "
+        "arrays in one order.",
+        columns=listing(columns, 6),
+        labels=listing(labels, 6),
     )
 
 
@@ -76,7 +83,9 @@ def label_matrices(problem: Problem) -> tuple[Column, list[Label], dict[str, Col
     check_size(len(names), "The truth")
     if len(labels) != len(names):
         raise InputError(
-            f"classes names {len(labels):,} labels, but the truth has {len(names):,} columns."
+            "classes names {n_labels:,} labels, but the truth has {n_names:,} columns.",
+            n_labels=len(labels),
+            n_names=len(names),
         )
     matrices = {}
     for model, given in problem.models.items():
@@ -85,8 +94,11 @@ def label_matrices(problem: Problem) -> tuple[Column, list[Label], dict[str, Col
         matrix = list_flags(matrix, labels) if listed else matrix
         if is_wide(matrix) and matrix.values.shape != flags.values.shape:
             raise InputError(
-                f"{matrix.name} has shape {matrix.values.shape} but the truth has"
-                f" {flags.values.shape}. Pass a column for each label."
+                "{matrix} has shape {shape} but the truth has {second_shape}. Pass a column for "
+                "each label.",
+                matrix=matrix.name,
+                shape=matrix.values.shape,
+                second_shape=flags.values.shape,
             )
         if isinstance(given, dict) and isinstance(problem.truth, dict):
             matrix = in_class_order(matrix, model, _column_labels(list(given), names), names)

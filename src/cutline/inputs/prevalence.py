@@ -25,7 +25,8 @@ class Shift(NamedTuple):
 def check_prevalence(prevalence: object) -> float:
     if not (isinstance(prevalence, Real) and _LEAST <= float(prevalence) <= 1 - _LEAST):
         raise InputError(
-            "prevalence is the share of positives, so it must be above 0 and below 1 (by at least"
-            f" 1e-9), such as 0.02 for 2%, not {quote(prevalence)}."
+            "prevalence is the share of positives, so it must be above 0 and below 1 (by at least "
+            "1e-9), such as 0.02 for 2%, not {prevalence}.",
+            prevalence=quote(prevalence),
         )
     return float(prevalence)

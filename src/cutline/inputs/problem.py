@@ -9,6 +9,7 @@ from cutline.arrays import Array, Label
 from cutline.errors import quote
 from cutline.inputs.columns import Column, as_numbers
 from cutline.inputs.predictions import Prediction
+from cutline.text import say
 
 if TYPE_CHECKING:
     from cutline.inputs.queries import Queries
@@ -68,4 +69,4 @@ def as_matrix(given: Given, model: str) -> Column:
         return given
     columns = list(given.values())
     values = np.stack([as_numbers(column).values for column in columns], axis=1)
-    return Column(f"Model {quote(model)}", values, place=columns[0].place)
+    return Column(say("Model {name}", name=quote(model)), values, place=columns[0].place)

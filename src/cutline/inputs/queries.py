@@ -9,6 +9,7 @@ from cutline.errors import InputError
 from cutline.inputs.columns import Column
 from cutline.inputs.groups import slices_of
 from cutline.inputs.rows import Weights
+from cutline.text import say
 
 
 class Queries(NamedTuple):
@@ -30,11 +31,15 @@ class Queries(NamedTuple):
             varies = (varies & ~missing) | (missing != missing.take(peers))
         if varies.any():
             where = (
-                f", first at {column.place(int(varies.argmax()))}" if self.in_input_order else ""
+                say(", first at {place}", place=column.place(int(varies.argmax())))
+                if self.in_input_order
+                else ""
             )
             raise InputError(
-                f"{column.name} varies within a query{where}. A ranking is judged by whole queries,"
-                " so it needs one value for all the rows of each."
+                "{column} varies within a query{where}. A ranking is judged by whole queries, so "
+                "it needs one value for all the rows of each.",
+                column=column.name,
+                where=where,
             )
         return column.take(example[self.kept])
 

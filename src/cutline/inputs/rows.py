@@ -128,9 +128,12 @@ def _check_axes(given: Mapping[str, Any]) -> None:
             first.indexes[axis].equals(item.indexes[axis]) for axis in indexed
         ):
             raise InputError(
-                f"{first_name} and {name} differ in the order or the coordinates of their axes"
-                f" {listing(shared)}. Align them with .transpose() and .reindex_like(), or pass"
-                " .values to pair the cells by position."
+                "{first_name} and {name} differ in the order or the coordinates of their axes "
+                "{shared}. Align them with .transpose() and .reindex_like(), or pass .values to "
+                "pair the cells by position.",
+                first_name=first_name,
+                name=name,
+                shared=listing(shared),
             )
 
 
@@ -153,9 +156,14 @@ def check_indexes(given: Mapping[str, object]) -> None:
         if len(index) == len(first) and not index.equals(first):
             row = next((i for i, (a, b) in enumerate(zip(first, index, strict=True)) if a != b), 0)
             raise InputError(
-                f"{first_name} and {name} have different pandas indexes: row {row} is "
-                f"{quote(first[row])} in one and {quote(index[row])} in the other. Align them with "
-                ".reindex(), or pass .to_numpy() to pair the rows by position."
+                "{first_name} and {name} have different pandas indexes: row {row} is {first} in "
+                "one and {index} in the other. Align them with .reindex(), or pass .to_numpy() to "
+                "pair the rows by position.",
+                first_name=first_name,
+                name=name,
+                row=row,
+                first=quote(first[row]),
+                index=quote(index[row]),
             )
 
 
@@ -251,27 +259,38 @@ def row_costs(column: Column, truth: Flags, cell: str) -> Floats:
 
 def check_counted(rows: float, name: str) -> None:
     if rows > MOST_COUNTED:
-        raise InputError(f"{name} adds up to more than 2**53 rows, the most Cutline counts.")
+        raise InputError(
+            "{name} adds up to more than 2**53 rows, the most Cutline counts.", name=name
+        )
 
 
 def _check_lengths(first: Column, *others: Column) -> None:
     for column in others:
         if len(column.values) != len(first.values):
             raise InputError(
-                f"{first.name} has {len(first):,} rows but {column.name} has {len(column):,}. "
-                "Pass one value of each for every row."
+                "{first} has {n_first:,} rows but {column} has {n_column:,}. Pass one value of "
+                "each for every row.",
+                first=first.name,
+                n_first=len(first),
+                column=column.name,
+                n_column=len(column),
             )
     if not first.values.size:
-        raise InputError(f"{first.name} has no rows, so there is nothing to evaluate.")
+        raise InputError("{first} has no rows, so there is nothing to evaluate.", first=first.name)
 
 
 def missing_refusal(column: Column, missing: Flags, can_drop: bool = False) -> InputError:
     count = int(np.count_nonzero(missing))
     return InputError(
-        f"{column.name} has {how_many(count, column.place)} missing (NaN or empty) "
-        f"{'value, at' if count == 1 else 'values, the first at'} "
-        f"{column.place(int(np.argmax(missing)))}. Fill in or remove such rows"
-        f"{', or pass drop_missing=True (--drop-missing)' if can_drop else ''}."
+        "{name} has {count} missing (NaN or empty) value, at {place}. {fix}"
+        if count == 1
+        else "{name} has {count} missing (NaN or empty) values, the first at {place}. {fix}",
+        name=column.name,
+        count=how_many(count, column.place),
+        place=column.place(int(np.argmax(missing))),
+        fix=say("Fill in or remove such rows, or pass drop_missing=True (--drop-missing).")
+        if can_drop
+        else say("Fill in or remove such rows."),
     )
 
 

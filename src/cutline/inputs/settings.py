@@ -18,8 +18,11 @@ MOST_RESAMPLES = 1_000_000
 def check_choice(name: str, value: Choice, allowed: Collection[object]) -> Choice:
     if not isinstance(value, str | None) or value not in allowed:
         raise InputError(
-            f"{name} cannot be {quote(value)}.{suggestion(value, allowed)} Choose from"
-            f" {listing(allowed, 40)}."
+            "{name} cannot be {value}.{nearest} Choose from {allowed}.",
+            name=name,
+            value=quote(value),
+            nearest=suggestion(value, allowed),
+            allowed=listing(allowed, 40),
         )
     return value
 
@@ -31,7 +34,11 @@ def check_whole(name: str, value: object, least: int, most: int) -> int:
         or not least <= int(value) <= most
     ):
         raise InputError(
-            f"{name} must be a whole number from {least:,} to {most:,}, not {quote(value)}."
+            "{name} must be a whole number from {least:,} to {most:,}, not {value}.",
+            name=name,
+            least=least,
+            most=most,
+            value=quote(value),
         )
     return int(value)
 
@@ -44,7 +51,8 @@ def check_memory(memory: object) -> int:
         memory = float(size[1]) * (1024 if size[3] else 1000) ** power
     if not isinstance(memory, Real) or not 1000 <= float(memory) < math.inf:
         raise InputError(
-            f"memory must be a size with a unit, such as 500MB or 2GB, not {quote(given)}."
+            "memory must be a size with a unit, such as 500MB or 2GB, not {given}.",
+            given=quote(given),
         )
     return int(float(memory))
 
@@ -70,7 +78,7 @@ def settings(level: object, seed: object, lang: str, prevalence: object = None) 
     check_choice("lang", lang, LANGUAGES)
     if not (isinstance(level, (float, Real)) and 0.5 <= float(level) <= 1 - 1e-9):
         raise InputError(
-            f"level must be at least 0.5 and below 1, such as 0.95, not {quote(level)}."
+            "level must be at least 0.5 and below 1, such as 0.95, not {level}.", level=quote(level)
         )
     checked = Settings(float(level), check_whole("seed", seed, 0, 2**64 - 1), lang)
     if prevalence is None:

@@ -12,6 +12,7 @@ from cutline.forks import check_polars_can_run
 from cutline.inputs.columns import Column, Key, to_column
 from cutline.inputs.rows import check_indexes
 from cutline.inputs.table import Role, Table
+from cutline.text import say
 
 if TYPE_CHECKING:
     from cutline.inputs.bins import Bins
@@ -59,7 +60,8 @@ def column_names(data: Frame, reading: Reading) -> list[str]:
         names = getattr(getattr(data, "dtype", None), "names", None)
     if names is None:
         raise InputError(
-            f"data is a {type(data).__name__}. Pass a path, or a pandas, Polars, Arrow or Spark table."
+            "data is a {name}. Pass a path, or a pandas, Polars, Arrow or Spark table.",
+            name=type(data).__name__,
         )
     return list(names)
 
@@ -73,11 +75,15 @@ def check_names(data: object, wanted: Iterable[str]) -> None:
     for name in wanted:
         if name not in names:
             raise InputError(
-                f"data has no column {quote(name)}.{suggestion(name, names)} "
-                f"Its columns are {listing(names, 40)}."
+                "data has no column {name}.{nearest} Its columns are {names}.",
+                name=quote(name),
+                nearest=suggestion(name, names),
+                names=listing(names, 40),
             )
         if names[name] > 1:
-            raise InputError(f"data has several columns named {quote(name)}. Rename all but one.")
+            raise InputError(
+                "data has several columns named {name}. Rename all but one.", name=quote(name)
+            )
 
 
 def _from_frame(data: Frame, wanted: Mapping[str, Role]) -> Table:
@@ -118,7 +124,7 @@ def columns_in(
 ) -> dict[Key, Column]:
     """A column for each argument. A key is a role, or a role and names, as ("pred", "old")."""
     given = {
-        key: (f"Column {quote(value)}", table.columns[value])
+        key: (say("Column {name}", name=quote(value)), table.columns[value])
         if table.columns and isinstance(value, str)
         else (argument_name(key), value)
         for key, value in arguments.items()
@@ -141,7 +147,9 @@ def check_reading(data: object, reading: Reading) -> None:
     if reading and not is_path(data):
         fix = " Pass the files' paths, or join the tables first." if "on" in reading else ""
         raise InputError(
-            f"{next(iter(reading))} says how to read a file, but data is not a path.{fix}"
+            "{reading} says how to read a file, but data is not a path.{fix}",
+            reading=next(iter(reading)),
+            fix=say(fix),
         )
 
 

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
+from cutline.errors import InputError, quote
+from cutline.text import in_plural, say
+
 
 class Role(Enum):
     """How a column's text is to be read."""
@@ -14,7 +17,7 @@ class Role(Enum):
 
 
 def row_number(row: int) -> str:
-    return f"row {row}"
+    return say("row {row}", row=row)
 
 
 class AmongSome:
@@ -28,7 +31,27 @@ class AmongSome:
 
 
 def how_many(found: int, place: Callable[[int], str]) -> str:
-    return f"{'at least ' * isinstance(place, AmongSome)}{found:,}"
+    return say("at least {found:,}", found=found) if isinstance(place, AmongSome) else f"{found:,}"
+
+
+def bad_values(
+    name: str, count: int, first: object, row: int, place: Callable[[int], str], why: str, fix: str
+) -> InputError:
+    """A refusal that counts a column's bad values. `why` is said of one, as "that is infinite"."""
+    facts = {"name": name, "count": how_many(count, place), "place": place(row), "fix": say(fix)}
+    if count == 1:
+        return InputError(
+            "{name} has {count} value {problem}: {value} at {place}. {fix}",
+            problem=say(why),
+            value=quote(first),
+            **facts,
+        )
+    return InputError(
+        "{name} has {count} values {problem}: the first is {value} at {place}. {fix}",
+        problem=in_plural(why),
+        value=quote(first),
+        **facts,
+    )
 
 
 class Table(NamedTuple):

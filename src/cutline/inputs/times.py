@@ -55,7 +55,8 @@ class Clock:
                 ZoneInfo(zone)
             except (ZoneInfoNotFoundError, ValueError, OSError):
                 raise InputError(
-                    f"{quote(zone)} is not a time zone. Name one such as UTC or Asia/Seoul."
+                    "{zone} is not a time zone. Name one such as UTC or Asia/Seoul.",
+                    zone=quote(zone),
                 ) from None
 
     def read(self, values: object, name: str, place: Callable[[int], str]) -> Array:
@@ -79,8 +80,10 @@ class Clock:
     def _check_zoned(self, has_zone: bool, name: str) -> None:
         if self._zone and not has_zone:
             raise InputError(
-                f"{name} has times with no time zone, so they cannot be moved to {self._zone}."
-                " Leave the zone out of bins, or give the times theirs."
+                "{name} has times with no time zone, so they cannot be moved to {zone}. Leave the "
+                "zone out of bins, or give the times theirs.",
+                name=name,
+                zone=self._zone,
             )
 
     def _typed(self, values: Any, name: str) -> Array:
@@ -155,12 +158,13 @@ class Clock:
         self._check_zoned(None not in self._offsets, name)
         if stated and None in self._offsets:
             raise InputError(
-                f"{name} has times both with a time zone and without. Make them alike."
+                "{name} has times both with a time zone and without. Make them alike.", name=name
             )
         if stated and not self._zone and max(stated) - min(stated) > _SUMMER_TIME:
             raise InputError(
-                f"{name} has times in several time zones. Name the one to use after the period, as"
-                ' in "day UTC" or "day Asia/Seoul".'
+                "{name} has times in several time zones. Name the one to use after the period, as "
+                'in "day UTC" or "day Asia/Seoul".',
+                name=name,
             )
 
 

@@ -21,6 +21,7 @@ from cutline.tasks.multiclass import Multiclass
 from cutline.tasks.multilabel import Multilabel
 from cutline.tasks.regression import Regression
 from cutline.tasks.task import Task
+from cutline.text import say
 
 BINARY, MULTICLASS, MULTILABEL, REGRESSION = Binary(), Multiclass(), Multilabel(), Regression()
 _IF_VALUES = 'If the truth holds values, pass task="regression" (--task regression).'
@@ -77,9 +78,10 @@ class UnnamedTask:
             return False
         if columns < min(rows, _NARROW):
             raise InputError(
-                f"truth has shape {truth.shape}, which could be a mask or several outputs. Pass"
-                ' task="multiclass" or task="binary" for a mask; for labels that are present or'
-                " absent, pass 0 and 1 and no ignore=; evaluate other outputs one at a time."
+                "truth has shape {shape}, which could be a mask or several outputs. Pass "
+                'task="multiclass" or task="binary" for a mask; for labels that are present or '
+                "absent, pass 0 and 1 and no ignore=; evaluate other outputs one at a time.",
+                shape=truth.shape,
             )
         return True
 
@@ -105,9 +107,11 @@ def _refuse_batches(matrix: Matrix) -> None:
     piecewise = isinstance(given, list | tuple) and hasattr(given[0], "ndim")
     if piecewise and all(p.shape == shape for p in matrix.predictions) and not matrix.is_one_hot():
         raise InputError(
-            f"truth is a list of {shape[0]:,} arrays of {shape[1]:,} values, which could be"
-            " batches of rows, or rows of several labels. Join batches with np.concatenate or"
-            ' torch.cat; for labels, pass task="multilabel".'
+            "truth is a list of {shape:,} arrays of {second_shape:,} values, which could be "
+            "batches of rows, or rows of several labels. Join batches with np.concatenate or "
+            'torch.cat; for labels, pass task="multilabel".',
+            shape=shape[0],
+            second_shape=shape[1],
         )
 
 
@@ -124,8 +128,11 @@ def _refuse_sequences(truth: Column, predictions: Sequence[Column]) -> None:
         aligned = all(len(true) == len(pred) for true, pred in pairs)
         if aligned and any(true != pred and set(true) == set(pred) for true, pred in pairs):
             raise InputError(
-                f"{column.name} has as many labels as {truth.name} in each row, at times the same"
-                f" ones in another order. {_SETS_OR_TOKENS}"
+                "{column} has as many labels as {truth} in each row, at times the same ones in "
+                "another order. {sets_or_tokens}",
+                column=column.name,
+                truth=truth.name,
+                sets_or_tokens=say(_SETS_OR_TOKENS),
             )
 
 
@@ -152,9 +159,10 @@ def _is_one_hot(flags: Column, matrices: Sequence[Column], problem: Problem) -> 
     if unbounded and np.count_nonzero(marks) == len(marks):
         task = _by_classes(width(flags), problem).name
         raise InputError(
-            "The truth has one label in every row, and the scores do not say whether a row could"
-            f' have more. Pass task="{task}" (--task {task}) if the highest score wins, or'
-            ' task="multilabel" if each label is decided alone.'
+            "The truth has one label in every row, and the scores do not say whether a row could "
+            'have more. Pass task="{task}" (--task {task}) if the highest score wins, or '
+            'task="multilabel" if each label is decided alone.',
+            task=task,
         )
     return False
 
@@ -221,12 +229,14 @@ def _whole_number_task(truth: Labels, predictions: Sequence[Column]) -> Task:
                 raise extra_class_refusal(truth, CORRECT_STRAYS)
             return REGRESSION
         raise InputError(
-            f"{name} holds {len(classes):,} different whole numbers ({listing(classes, 6)}), but"
-            " the predictions look like probabilities. Check that it is the right column. For one"
-            " class against the rest, pass positive= (--positive); for a column for each class,"
-            " classes= (--classes) in their order; to leave a label out, ignore= (--ignore); for"
-            " "
-            'values, task="regression" (--task regression).'
+            "{name} holds {n_classes:,} different whole numbers ({classes}), but the predictions "
+            "look like probabilities. Check that it is the right column. For one class against the"
+            " rest, pass positive= (--positive); for a column for each class, classes= (--classes)"
+            " in their order; to leave a label out, ignore= (--ignore); for values, "
+            'task="regression" (--task regression).',
+            name=name,
+            n_classes=len(classes),
+            classes=listing(classes, 6),
         )
     span = classes[-1] - classes[0] + 1
     numbered = classes[0] in (-1, 0, 1) and span <= 1.25 * len(classes) + 1
@@ -243,6 +253,8 @@ def _whole_number_task(truth: Labels, predictions: Sequence[Column]) -> Task:
     ):
         return REGRESSION
     raise InputError(
-        f"{name} and the predictions hold whole numbers ({listing(classes, 6)}), which could be"
-        ' classes or values. Say which with task="multiclass" or task="regression" (--task).'
+        "{name} and the predictions hold whole numbers ({classes}), which could be classes or "
+        'values. Say which with task="multiclass" or task="regression" (--task).',
+        name=name,
+        classes=listing(classes, 6),
     )

@@ -150,7 +150,11 @@ def _predicted_labels(column: Column, truth: Labels) -> Labels:
         if fractional.any():
             raise column.refusal(
                 fractional,
-                f"that cannot be one of the {len(truth.classes):,} classes in {truth.column.name}",
+                say(
+                    "that cannot be one of the {n_classes:,} classes in {column}",
+                    n_classes=len(truth.classes),
+                    column=truth.column.name,
+                ),
                 "Pass predicted labels, or a column of probabilities for each class. For one class"
                 " against the rest, pass positive= (--positive); for values, plain numbers and"
                 ' task="regression" (--task regression).',
@@ -167,8 +171,10 @@ def _check_precision(classes: Sequence[Label]) -> None:
     for low, high in pairwise(fractions):
         if np.float32(low) == np.float32(high):
             raise InputError(
-                f"The classes {low} and {high} differ only by rounding. Give the truth and the"
-                " predictions one type, such as float32, or pass class numbers."
+                "The classes {low} and {high} differ only by rounding. Give the truth and the "
+                "predictions one type, such as float32, or pass class numbers.",
+                low=low,
+                high=high,
             )
 
 

@@ -39,9 +39,10 @@ class Regression(Task):
         truth, models = self.columns(problem)
         if truth.time == "date":
             raise InputError(
-                f"{truth.name} holds dates. Subtract a starting date from the truth and the"
-                " predictions, so that they are durations. If the dates are classes, pass"
-                ' task="multiclass" (--task multiclass).'
+                "{truth} holds dates. Subtract a starting date from the truth and the predictions,"
+                ' so that they are durations. If the dates are classes, pass task="multiclass" '
+                "(--task multiclass).",
+                truth=truth.name,
             )
         check_times(truth, *models.values())
         fix = 'Regression takes numbers; for classes, pass task="multiclass" (--task multiclass).'

@@ -1,35 +1,44 @@
 """Sentences in the reader's language."""
 
+import re
+
 from cutline.errors import InputError
-from cutline.text import Text
+from cutline.text import Text, say
 from cutline.views.content.document import Beside, Block, Cell, Document, Grid, Line
+
+# The one name in users' data that is ours. In quotes it is there to be typed, so it stays.
+_MISSING_SLICE = re.compile(r"\(missing\)(?!')")
 
 
 def translate(text: str, lang: str) -> str:
     """Only Cutline's own sentences change. Users' names are plain strings, and stay as they are."""
-    if lang == "en" or not isinstance(text, Text):
+    if lang == "en":
         return text
+    if not isinstance(text, Text):
+        return _MISSING_SLICE.sub("(결측)", text) if "(missing)" in text else text
     from cutline.views.korean import KOREAN
-    from cutline.views.particles import with_particles
+    from cutline.views.particles import fitted
 
     if text.korean is not None:
         return text.korean
-    fields = {
-        name: translate_message(value, lang) if isinstance(value, Text | InputError) else value
-        for name, value in text.fields.items()
-    }
-    return with_particles(KOREAN.get(text.template, text.template), fields).format(**fields)
+    if not text.fields:
+        return KOREAN.get(text.template, text)
+    fields = {name: _field(value, lang) for name, value in text.fields.items()}
+    return fitted(KOREAN.get(text.template, text.template), fields).format(**fields)
+
+
+def _field(value: object, lang: str) -> object:
+    if isinstance(value, InputError):
+        return translate_message(value, lang)
+    return translate(value, lang) if isinstance(value, str) else value
 
 
 def translate_message(message: str | Exception, lang: str) -> str:
-    """A refusal, warning or definition. It is Cutline's own, so a plain string is looked up too."""
+    """A refusal or warning. It is Cutline's own, so a plain string is looked up too."""
     if isinstance(message, Exception):
-        return translate_message(message.args[0], lang) if message.args else ""
-    if lang == "en" or isinstance(message, Text):
-        return translate(message, lang)
-    from cutline.views.korean import KOREAN
-
-    return KOREAN.get(message, message)
+        first = message.args[0] if message.args else ""
+        message = first if isinstance(first, Text) else str(message)
+    return str(translate(say(message), lang))
 
 
 def _cell(cell: str | Cell, lang: str) -> str | Cell:

@@ -7,6 +7,7 @@ from unicodedata import normalize
 # After a consonant, and after a vowel.
 _PAIRS = (("은", "는"), ("이", "가"), ("을", "를"), ("과", "와"), ("으로", "로"))
 _FORMS = {form: pair for pair in _PAIRS for form in pair}
+_BEFORE_NOUN = re.compile(r"\{(\w+)\} (모델|클래스|그룹)")
 _AFTER_FIELD = re.compile(rf"(\{{\w+(?::[^{{}}]*)?\}})({'|'.join(_FORMS)})(?=[는도]?(?:[\s,]|$))")
 
 # How a word ends when it is read aloud: Hangul letters, then digits, then English.
@@ -29,8 +30,16 @@ def particle(word: str, form: str) -> str:
     return open_
 
 
-def with_particles(template: str, fields: Mapping[str, object]) -> str:
-    """The template, with each particle that follows a field made to agree with its value."""
+def fitted(template: str, fields: Mapping[str, object]) -> str:
+    """The template, with the word or particle that follows each field made to suit its value."""
+
+    def said_once(match: re.Match[str]) -> str:
+        name, noun = str(fields[match[1]]), match[2]
+        if (name, noun) == ("model", "모델"):  # the name of a model that was given none
+            return noun
+        return f"{{{match[1]}}}" if name.endswith(noun) else match[0]
+
+    template = _BEFORE_NOUN.sub(said_once, template)
     return _AFTER_FIELD.sub(
         lambda match: match[1] + particle(match[1].format(**fields), match[2]), template
     )

@@ -46,8 +46,11 @@ class Copy:
         known = (*_TEXT, *_JSON, *_PARQUET, *_ARROW, *_NEVER_WRITTEN)
         if target.suffix.lower() in set(known) - set(self.suffixes):
             raise InputError(
-                f"The output keeps the format of {self.name}, uncompressed, so it cannot be"
-                f" {quote(target.name)}. End its name with {self.suffixes[0]}."
+                "The output keeps the format of {name}, uncompressed, so it cannot be {target}. "
+                "End its name with {suffixe}.",
+                name=self.name,
+                target=quote(target.name),
+                suffixe=self.suffixes[0],
             )
 
     def write(self, added: Iterable[pl.DataFrame], out: BinaryIO) -> None:
@@ -68,7 +71,7 @@ class Copy:
         else:
             if next(additions, None) is None:
                 return
-        raise InputError(f"The rows of {self.name} cannot be told apart. Save it again.")
+        raise InputError("The rows of {name} cannot be told apart. Save it again.", name=self.name)
 
 
 class _DelimitedCopy(Copy):
@@ -190,7 +193,11 @@ def open_copy(source: Source, hints: Collection[str], options: FileOptions) -> C
     with reading(str(source)):
         file, *others = source_files(source)
         if others:
-            raise InputError(f"{source} has {len(others) + 1:,} parts. Name one file at a time.")
+            raise InputError(
+                "{source} has {n_others:,} parts. Name one file at a time.",
+                source=source,
+                n_others=len(others) + 1,
+            )
         reader, recoded = open_reader(file, hints, options)
     match reader:
         case Delimited():
@@ -200,6 +207,7 @@ def open_copy(source: Source, hints: Collection[str], options: FileOptions) -> C
         case Columnar():
             return _ColumnarCopy(reader)
     raise InputError(
-        f"{file.name} is a workbook, whose formulas and formats a copy would lose. Save the sheet"
-        " as CSV."
+        "{file} is a workbook, whose formulas and formats a copy would lose. Save the sheet as "
+        "CSV.",
+        file=file.name,
     )

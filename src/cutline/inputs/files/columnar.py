@@ -12,6 +12,7 @@ from cutline.inputs.files.header import locate
 from cutline.inputs.files.pandas_types import plain, plain_type
 from cutline.inputs.files.storage import File
 from cutline.inputs.table import Role
+from cutline.text import say
 
 _FEWEST_READ = 1 << 16  # every read decodes whole pages, however few of their rows it keeps
 _ANY_ZONE = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR"
@@ -55,7 +56,10 @@ class Columnar:
             with any_time_zone():
                 frame = scan.select(positions).collect()
                 columns = {column: plain(frame[self.names[at]]) for column, at in stored.items()}
-            yield Stretch(columns, shifted(lambda row: f"row {row + 1} of {name}", start))
+            yield Stretch(
+                columns,
+                shifted(lambda row: say("row {row} of {file}", row=row + 1, file=name), start),
+            )
 
     def _slices(self, rows: int) -> Iterator[tuple[int, pl.LazyFrame]]:
         """A query for each slice, as one streaming query would read ahead without a bound."""

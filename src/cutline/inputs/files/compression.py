@@ -68,14 +68,18 @@ def _zip(path: Path, name: str) -> Iterator[Stream | None]:
             return
         if len(members) != 1:
             raise InputError(
-                f"{name} is a zip archive of {len(members):,} files ({listing(members, 6)}). "
-                "Unpack it, and name the table or a glob of its parts."
+                "{name} is a zip archive of {n_members:,} files ({members}). Unpack it, and name "
+                "the table or a glob of its parts.",
+                name=name,
+                n_members=len(members),
+                members=listing(members, 6),
             )
         try:
             stream = archive.open(members[0])
         except RuntimeError:
             raise InputError(
-                f"{name} has a password, or a compression that Python lacks. Unpack it first."
+                "{name} has a password, or a compression that Python lacks. Unpack it first.",
+                name=name,
             ) from None
         with stream:
             yield stream

@@ -56,8 +56,11 @@ def lines(file: File) -> Iterator[str]:
         for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise InputError(
-                    f"Line {number} of {file.name} reaches the limit of {LONGEST_LINE:,} "
-                    "characters. Save one row a line, without the longest columns."
+                    "Line {number} of {file} reaches the limit of {longest_line:,} characters. "
+                    "Save one row a line, without the longest columns.",
+                    number=number,
+                    file=file.name,
+                    longest_line=LONGEST_LINE,
                 )
             yield line
 
@@ -74,8 +77,9 @@ def _detect(file: File) -> str:
     encoding = next((name for name in ENCODINGS if name in possible), None)
     if b"\0" in sample[:512] and encoding != "utf_16":
         raise InputError(
-            f"{file.name} has NUL bytes, and is not Parquet, Arrow or a workbook. "
-            "If it is text, pass its encoding as encoding= (--encoding), such as utf-16-le."
+            "{file} has NUL bytes, and is not Parquet, Arrow or a workbook. If it is text, pass "
+            "its encoding as encoding= (--encoding), such as utf-16-le.",
+            file=file.name,
         )
     if encoding is None or (encoding == "cp949" and not _EVERYDAY_HANGUL.match(sample)):
         raise _undecodable(file, "utf-8")
@@ -104,4 +108,10 @@ def _undecodable(file: File, encoding: str) -> InputError:
                     break
     except UnicodeError:  # UTF-16 refuses to start without its byte-order mark
         line = 1
-    return InputError(f"Line {line} of {file.name} is not {encoding.upper()} text. {_FIX}")
+    return InputError(
+        "Line {line} of {file} is not {encoding} text. {fix}",
+        line=line,
+        file=file.name,
+        encoding=encoding.upper(),
+        fix=say(_FIX),
+    )

@@ -57,7 +57,9 @@ class Delimited:
         first_lines = list(islice(lines(file), ROWS_SEARCHED))
         self.separator, top = self._split(first_lines, hints, options.separator)
         if not top:
-            raise InputError(f"{file.name} is empty. Save the table again, with its header row.")
+            raise InputError(
+                "{file} is empty. Save the table again, with its header row.", file=file.name
+            )
         titles = find_header([cells for _, cells in top], hints)
         self.header_line, self.names = top[titles]
         self.first_rows = [cells for _, cells in top[titles + 1 :]]
@@ -101,7 +103,11 @@ class Delimited:
                 return
 
         def place(row: int) -> str:
-            return f"line {next(islice(self._rows(done), row, None))[0]} of {self.file.name}"
+            return say(
+                "line {line} of {file}",
+                line=next(islice(self._rows(done), row, None))[0],
+                file=self.file.name,
+            )
 
         yield from text_stretches(self._rows(done), positions, place, self.remarks)
 
@@ -140,10 +146,10 @@ class Delimited:
     def _place_among(self, rows: int, at: int) -> str:
         """Where one of the first and last rows is. There are `rows` of them in all."""
         if at < len(self.first_rows):
-            return f"line {self.first_row_lines[at]} of {self.file.name}"
+            return say("line {line} of {file}", line=self.first_row_lines[at], file=self.file.name)
         blank = f'{self.separator}" \t\r\n'
         numbers = (at for at, line in enumerate(lines(self.file), 1) if line.strip(blank))
-        return f"line {deque(numbers, rows - at)[0]} of {self.file.name}"
+        return say("line {line} of {file}", line=deque(numbers, rows - at)[0], file=self.file.name)
 
     def _top(self, first_lines: list[str], separator: str) -> list[Record]:
         """Lenient, as the separator may be the wrong one and the last row cut off."""
@@ -165,8 +171,11 @@ class Delimited:
                 line = reader.line_num + first_line
         except own_csv.Error as error:
             raise InputError(
-                f"The row at line {line} of {self.file.name} has a badly quoted value ({error}). "
-                'Put quotes around the whole value, and write a quote inside it as "".'
+                "The row at line {line} of {file} has a badly quoted value ({error}). Put quotes "
+                'around the whole value, and write a quote inside it as "".',
+                line=line,
+                file=self.file.name,
+                error=error,
             ) from None
 
     def _width(self) -> int:
@@ -195,17 +204,25 @@ class Delimited:
     def _ragged(self, line: int, cells: list[str], width: int) -> InputError:
         if len(cells) < len(self.names):
             lacking = quote(self.names[len(cells)].strip())
-            fix = f"It ends before column {lacking}: complete the row or delete it."
-        else:
-            fix = (
-                f"It goes on after column {quote(self.names[-1].strip())}: put quotes around any "
-                f"value that holds {quote(self.separator)}, or complete the header. (R leaves its "
-                "row names out of the header: write with row.names = FALSE.)"
+            fix = say(
+                "It ends before column {lacking}: complete the row or delete it.", lacking=lacking
             )
-        fields = "1 field" if len(cells) == 1 else f"{len(cells)} fields"
+        else:
+            fix = say(
+                "It goes on after column {name}: put quotes around any value that holds "
+                "{separator}, or complete the header. (R leaves its row names out of the "
+                "header: write with row.names = FALSE.)",
+                name=quote(self.names[-1].strip()),
+                separator=quote(self.separator),
+            )
         return InputError(
-            f"The row at line {line} of {self.file.name} has {fields}, not {width}: "
-            f"{quote(self.separator.join(cells).replace(MISSING_MARK, 'NA'))}. {fix}"
+            "The row at line {line} of {file} has {n_cells} fields, not {width}: {replace}. {fix}",
+            line=line,
+            file=self.file.name,
+            n_cells=len(cells),
+            width=width,
+            replace=quote(self.separator.join(cells).replace(MISSING_MARK, "NA")),
+            fix=say(fix),
         )
 
 

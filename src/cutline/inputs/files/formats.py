@@ -61,8 +61,10 @@ def open_reader(
     for magic, kind in _OTHER_FORMATS.items():
         if re.match(magic, start, re.DOTALL):
             raise InputError(
-                f"{file.name} is {kind}, which Cutline does not read. Save its table as Parquet or "
-                "CSV, or load it in Python and pass the columns to cutline.evaluate."
+                "{file} is {kind}, which Cutline does not read. Save its table as Parquet or CSV, "
+                "or load it in Python and pass the columns to cutline.evaluate.",
+                file=file.name,
+                kind=kind,
             )
 
     text, remarks = as_utf8(file, options.encoding)

@@ -21,6 +21,7 @@ from cutline.inputs.files.numbers import EITHER_WAY, are_exact
 from cutline.inputs.files.r_text import without_bare_na
 from cutline.inputs.files.storage import File
 from cutline.inputs.table import Role
+from cutline.text import say
 
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _PAIRS = {("0", "1"): pl.Int8, ("0.0", "1.0"): pl.Float64, ("-1", "1"): pl.Int8}
@@ -130,7 +131,7 @@ class Grid:
 
 
 def _lines_of(name: str) -> Place:
-    return lambda line: f"line {line} of {name}"
+    return lambda line: say("line {line} of {file}", line=line, file=name)
 
 
 def _likely_parser(position: int, cells: list[str], role: Role) -> _Parser:

@@ -69,8 +69,10 @@ def locate(names: Iterable[str], header: Row, where: str) -> dict[str, int]:
             raise _no_column(name, header, where)
         if len(found) > 1:
             raise InputError(
-                f"{where} has several columns named {quote(name)} "
-                f"(columns {listing(index + 1 for index in found)}). Rename all but one."
+                "{where} has several columns named {name} (columns {found}). Rename all but one.",
+                where=where,
+                name=quote(name),
+                found=listing(index + 1 for index in found),
             )
         positions[name] = found[0]
     return positions
@@ -80,12 +82,18 @@ def _no_column(name: str, header: Row, where: str) -> InputError:
     known = [cell.strip() for cell in header if cell.strip()]
     if known and (all(map(str.isdigit, known)) or any(map(_FRACTION.fullmatch, known))):
         return InputError(
-            f"{where} seems to have no header row: it starts with {listing(known, 6)}, and has no "
-            f"column {quote(name)}. Put the columns' names on the first line, or save it again "
-            "with its header."
+            "{where} seems to have no header row: it starts with {known}, and has no column "
+            "{name}. Put the columns' names on the first line, or save it again with its header.",
+            where=where,
+            known=listing(known, 6),
+            name=quote(name),
         )
     hint = " If these are several, pass separator= (--separator)." * (len(header) == 1)
     return InputError(
-        f"{where} has no column {quote(name)}.{suggestion(name, known)} "
-        f"Its columns are {listing(known, 40)}.{hint}"
+        "{where} has no column {name}.{nearest} Its columns are {known}.{hint}",
+        where=where,
+        name=quote(name),
+        nearest=suggestion(name, known),
+        known=listing(known, 40),
+        hint=say(hint),
     )

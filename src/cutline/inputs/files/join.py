@@ -125,10 +125,15 @@ def _agreed(name: str, holders: Sequence[tuple[_Side, pl.Series]]) -> pl.Series:
         if len(differing := (in_both & ~_same(column, theirs)).arg_true()):
             row = differing[0]
             raise InputError(
-                f"Column {quote(name)} differs between the files for {len(differing):,} of their"
-                f" ids: {first.table.place(first_rows[row])} has {quote(column.item(row))}, but"
-                f" {side.table.place(rows[row])} has {quote(theirs.item(row))}. Check that the ids mean"
-                " the same rows, or keep the column in one file."
+                "Column {name} differs between the files for {n_differing:,} of their ids: {place}"
+                " has {column}, but {second_place} has {theirs}. Check that the ids mean the same "
+                "rows, or keep the column in one file.",
+                name=quote(name),
+                n_differing=len(differing),
+                place=first.table.place(first_rows[row]),
+                column=quote(column.item(row)),
+                second_place=side.table.place(rows[row]),
+                theirs=quote(theirs.item(row)),
             )
     return column
 
@@ -165,7 +170,11 @@ def _read(parts: Parts, wanted: Mapping[str, Role], options: FileOptions) -> _Si
 def _ids(table: Table, name: str) -> pl.Series:
     ids: pl.Series = table.columns[name].alias(name)
     if ids.dtype.is_nested() or ids.dtype in (pl.Binary, pl.Duration):
-        raise InputError(f"Column {quote(name)} of {table.name} holds no ids. Change on= (--on).")
+        raise InputError(
+            "Column {name} of {table} holds no ids. Change on= (--on).",
+            name=quote(name),
+            table=table.name,
+        )
     if ids.dtype.is_float():
         ids = ids.fill_nan(None)
         exact_below = 2 ** (np.finfo(ids.head(0).to_numpy().dtype).nmant + 1)
@@ -182,7 +191,13 @@ def _check(side: _Side, bad: pl.Series, problem: str, fix: str) -> None:
         example = side.ids[rows[0]]
         parts = example.split(_BETWEEN_IDS) if isinstance(example, str) else [example]
         raise InputError(
-            f"Column {quote(side.ids.name)} of {side.table.name} has {count:,} "
-            f"{'id that is' if count == 1 else 'ids that are'} {problem}, such as "
-            f"{listing(parts)} at {side.table.place(rows[0])}. {fix}"
+            "Column {ids} of {table} has {count:,} ids that are {problem}, such as {parts} at "
+            "{place}. {fix}",
+            ids=quote(side.ids.name),
+            table=side.table.name,
+            count=count,
+            problem=say(problem),
+            parts=listing(parts),
+            place=side.table.place(rows[0]),
+            fix=say(fix),
         )

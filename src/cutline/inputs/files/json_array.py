@@ -38,9 +38,11 @@ def _items(stream: TextIO, name: str) -> Iterator[bytes]:
             return
         else:
             raise InputError(
-                f"The JSON array in {name} is broken or cut short after {items:,} whole "
-                f"{'item' if items == 1 else 'items'}, or the next is over {LONGEST_LINE:,} "
-                "characters long. Save it again."
+                "The JSON array in {name} is broken or cut short after {items:,} whole items, or "
+                "the next is over {longest_line:,} characters long. Save it again.",
+                name=name,
+                items=items,
+                longest_line=LONGEST_LINE,
             )
 
 

@@ -82,8 +82,13 @@ class JsonLines:
         except (TypeError, OverflowError):
             pass
         raise InputError(
-            f"Column {quote('.'.join(field.keys))} has {quote(value)} at {self.unit} {line} of "
-            f"{self.file.name}. Give every row one value, or every row a list of numbers or of labels."
+            "Column {keys} has {value} at {unit} {line} of {file}. Give every row one value, or "
+            "every row a list of numbers or of labels.",
+            keys=quote(".".join(field.keys)),
+            value=quote(value),
+            unit=self.unit,
+            line=line,
+            file=self.file.name,
         )
 
     def _check_has_rows(self) -> None:
@@ -91,8 +96,9 @@ class JsonLines:
         rows = [row for _, row in islice(self._rows(), 2)]
         if len(rows) == 1 and any(isinstance(value, list | dict) for value in rows[0].values()):
             raise InputError(
-                f"{self.file.name} is one JSON object, which holds lists or further objects. Save "
-                'an object for each row, as pandas does with orient="records".'
+                "{file} is one JSON object, which holds lists or further objects. Save an object "
+                'for each row, as pandas does with orient="records".',
+                file=self.file.name,
             )
 
     def _fields(self, wanted: Collection[str]) -> dict[str, _Field]:
@@ -132,9 +138,12 @@ class JsonLines:
                 row = None
             if not isinstance(row, dict):
                 raise InputError(
-                    f"The row at {self.unit} {line} of {self.file.name} is not a JSON object: "
-                    f"{quote(text.strip())}. Write an object for each row, either one on each "
-                    "line or all in one array."
+                    "The row at {unit} {line} of {file} is not a JSON object: {text}. Write an "
+                    "object for each row, either one on each line or all in one array.",
+                    unit=self.unit,
+                    line=line,
+                    file=self.file.name,
+                    text=quote(text.strip()),
                 )
             yield line, row
 

@@ -18,7 +18,7 @@ from cutline.inputs.classes import MOST_CLASSES
 from cutline.inputs.files.batches import Place, Stretch
 from cutline.inputs.files.options import FileOptions
 from cutline.inputs.table import Role
-from cutline.text import say
+from cutline.text import say, sentences
 
 TEXT = (pl.String, pl.Categorical, pl.Enum)
 EXACT_BELOW = 2**53
@@ -300,7 +300,10 @@ class _Column:
     def _note_read_as_numbers(self) -> None:
         if self.as_label:
             problem = "was read as a label, though later rows make this a column of numbers"
-            fix = f"Leave missing cells empty and write no leading zeros, {_AT_ONCE}"
+            fix = say(
+                "Leave missing cells empty and write no leading zeros, {at_once}",
+                at_once=say(_AT_ONCE),
+            )
             self._refuse(self.as_label, problem, fix)
         if not self.only_as_number:
             self.only_as_number = self._first(~self.typed.str.contains(_SAME_AS_LABEL))
@@ -365,18 +368,26 @@ class _Column:
     def _refuse_word(self) -> NoReturn:
         fix = "Correct it, or empty the cell and pass drop_missing=True (--drop-missing)."
         if self.word and re.fullmatch(r"\s*[-+−]?[0-9.,]*[0-9][0-9.,]*\s*", str(self.word.value)):
-            fix = f"Write every number with {quote(self.decimal or '.')} as its decimal mark."
+            fix = say(
+                "Write every number with {decimal} as its decimal mark.",
+                decimal=quote(self.decimal or "."),
+            )
         elif self.role is Role.EITHER and not self.census.has_fraction:
-            fix += ' If it is a class, pass task="multiclass" (--task multiclass).'
+            fix = sentences(fix, 'If it is a class, pass task="multiclass" (--task multiclass).')
         self._refuse(self.word, "is not a number", fix)
 
     def _refuse(self, cell: _Cell | None, problem: str, fix: str) -> NoReturn:
         assert cell is not None
         is_counted = cell.alike > 1 and not self.is_batched
-        others = f" ({cell.alike:,} such values in all)" if is_counted else ""
+        others = say(" ({alike:,} such values in all)", alike=cell.alike) if is_counted else ""
         raise InputError(
-            f"Column {quote(self.name)} has {quote(cell.value)} at {cell.place(cell.row)}, "
-            f"which {problem}{others}. {fix}"
+            "Column {name} has {value} at {place}, which {problem}{others}. {fix}",
+            name=quote(self.name),
+            value=quote(cell.value),
+            place=cell.place(cell.row),
+            problem=say(problem),
+            others=say(others),
+            fix=say(fix),
         )
 
 

@@ -47,16 +47,21 @@ class FileOptions:
                 "".encode(self.encoding)
             except (LookupError, ValueError, TypeError):
                 raise InputError(
-                    f"{quote(self.encoding)} is not a text encoding. Pass one such as utf-8, "
-                    "cp949 or cp1252 as encoding= (--encoding)."
+                    "{encoding} is not a text encoding. Pass one such as utf-8, cp949 or cp1252 as"
+                    " encoding= (--encoding).",
+                    encoding=quote(self.encoding),
                 ) from None
         if self.separator is not None:
             mark = {**SEPARATOR_NAMES, r"\t": "\t"}.get(self.separator, str(self.separator))
             if len(mark) != 1 or not mark.isascii() or mark in '"\r\n':
                 raise InputError(
-                    f"{quote(mark)} cannot separate fields. Pass one ASCII character, or the "
-                    "word tab, as separator= (--separator)."
+                    "{mark} cannot separate fields. Pass one ASCII character, or the word tab, as "
+                    "separator= (--separator).",
+                    mark=quote(mark),
                 )
             object.__setattr__(self, "separator", mark)
         if self.decimal not in (None, ".", ","):
-            raise InputError(f"Pass '.' or ',' as decimal= (--decimal), not {quote(self.decimal)}.")
+            raise InputError(
+                "Pass '.' or ',' as decimal= (--decimal), not {decimal}.",
+                decimal=quote(self.decimal),
+            )

@@ -60,7 +60,9 @@ def _periods(ordinals: pl.Series, frequency: str) -> list[str]:
         return [f"{end - np.timedelta64(6, 'D')}/{end}" for end in ends]
     if unit not in _NUMPY_UNITS:
         raise InputError(
-            f"Column {quote(ordinals.name)} holds pandas periods of frequency {quote(frequency)}, "
-            "which Cutline cannot read. Save it as text, with astype(str)."
+            "Column {ordinals} holds pandas periods of frequency {frequency}, which Cutline cannot"
+            " read. Save it as text, with astype(str).",
+            ordinals=quote(ordinals.name),
+            frequency=quote(frequency),
         )
     return list(map(str, ordinals.to_numpy().astype(f"M8[{_NUMPY_UNITS[unit]}]")))

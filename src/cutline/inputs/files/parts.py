@@ -127,7 +127,9 @@ class Parts:
                 is_empty = False
                 yield batch._replace(remarks=(*self.remarks, *batch.remarks))
         if is_empty:
-            raise InputError(f"{self.name} has a header but no rows. Save it again with its data.")
+            raise InputError(
+                "{name} has a header but no rows. Save it again with its data.", name=self.name
+            )
 
     def _stretches(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
         types = self.types(wanted)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from cutline.errors import InputError, listing, quote, suggestion
 from cutline.inputs.files.storage import reading
+from cutline.text import say
 
 Source = str | os.PathLike[str]
 
@@ -70,16 +71,19 @@ def partition_values(path: Path) -> dict[str, str | None]:
 def existing_paths(source: Source) -> list[Path]:
     paths, text = input_paths(source), os.fspath(source)
     if "://" in text and not paths:
-        raise InputError(f"{quote(text)} is a URL. Cutline reads local files: download it first.")
+        raise InputError(
+            "{text} is a URL. Cutline reads local files: download it first.", text=quote(text)
+        )
     is_folder = bool(text) and Path(text).is_dir()
     if is_folder and not paths:
         raise InputError(
-            f"The folder {text} holds no CSV, Parquet, Arrow, JSON or xlsx file. Name a file."
+            "The folder {text} holds no CSV, Parquet, Arrow, JSON or xlsx file. Name a file.",
+            text=text,
         )
     if not paths:
         nearby = (path.name for path in Path(text).parent.glob("*"))
         hint = suggestion(Path(text).name, nearby) or " Check the path."
-        raise InputError(f"No file matches {text!r}.{hint}")
+        raise InputError("No file matches {text!r}.{hint}", text=text, hint=say(hint))
     if is_folder or len(paths) > 1:
         _check_no_table_log(paths)
     if is_folder:
@@ -94,9 +98,11 @@ def _check_no_table_log(paths: list[Path]) -> None:
         for log, kind in _TABLE_LOGS.items():
             if any(folder.glob(log)):
                 raise InputError(
-                    f"{folder} is a table in the {kind} format, whose files may hold deleted or "
-                    f"replaced rows. Load it with a {kind} reader, and pass the frame as data= or "
-                    "save it as Parquet."
+                    "{folder} is a table in the {kind} format, whose files may hold deleted or "
+                    "replaced rows. Load it with a {kind} reader, and pass the frame as data= or "
+                    "save it as Parquet.",
+                    folder=folder,
+                    kind=kind,
                 )
 
 
@@ -110,9 +116,11 @@ def _check_one_kind(folder: str, paths: list[Path]) -> None:
         other = unpacked.setdefault(name, path) if name.suffix.lower() == kind else typical
         if other != path:
             raise InputError(
-                f"The folder {folder} mixes files such as {listing([other.name, path.name])}, which "
-                "may not all be parts of one table. Choose the parts with a glob, such as "
-                f'"{Path(folder, "*" + other.suffix)}".'
+                "The folder {folder} mixes files such as {value}, which may not all be parts of "
+                'one table. Choose the parts with a glob, such as "{second_folder}".',
+                folder=folder,
+                value=listing([other.name, path.name]),
+                second_folder=Path(folder, "*" + other.suffix),
             )
 
 

@@ -57,7 +57,8 @@ def has_row_names(names: Row, rows: Sequence[Row], is_quoted: bool, name: str) -
     if any(row[-1].strip() for row in rows):
         return is_quoted  # without quotes, the extra field may come from a decimal comma
     raise InputError(
-        f"The rows of {name} have one field more than its header. Either they start with R's row "
-        "names or they end with a separator, which changes what every column holds. Add a name "
-        "for that field to the header, or write with row.names = FALSE."
+        "The rows of {name} have one field more than its header. Either they start with R's row "
+        "names or they end with a separator, which changes what every column holds. Add a name for"
+        " that field to the header, or write with row.names = FALSE.",
+        name=name,
     )

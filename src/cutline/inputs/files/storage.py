@@ -16,6 +16,7 @@ from polars.exceptions import PanicException, PolarsError
 
 from cutline.errors import InputError
 from cutline.inputs.files.compression import Stream, decompressed
+from cutline.text import say
 
 CHUNK = 1 << 20
 FREELY_UNPACKED = 1 << 30  # past this size, a compressed file may grow only so many times
@@ -45,9 +46,13 @@ def reading(name: str) -> Iterator[None]:
 
 def _unreadable(name: str, error: BaseException) -> InputError:
     if isinstance(error, OSError) and error.strerror:
-        return InputError(f"{name} cannot be read: {error.strerror}.")
+        return InputError("{name} cannot be read: {strerror}.", name=name, strerror=error.strerror)
     reason = str(error).partition("\n")[0][:120].rstrip(".")
-    return InputError(f"{name} is damaged or cut short ({reason}). Save or copy it again.")
+    return InputError(
+        "{name} is damaged or cut short ({reason}). Save or copy it again.",
+        name=name,
+        reason=say(reason),
+    )
 
 
 def spool(chunks: Iterable[bytes], name: str) -> File:
@@ -71,8 +76,11 @@ def spool(chunks: Iterable[bytes], name: str) -> File:
 
 def _no_room(name: str, error: OSError) -> InputError:
     return InputError(
-        f"{name} cannot be copied to the temporary folder {tempfile.tempdir or ''} "
-        f"({error.strerror}). Make room there, or set TMPDIR to a folder that has room."
+        "{name} cannot be copied to the temporary folder {tempdir} ({strerror}). Make room there, "
+        "or set TMPDIR to a folder that has room.",
+        name=name,
+        tempdir=tempfile.tempdir or "",
+        strerror=error.strerror,
     )
 
 
@@ -115,7 +123,9 @@ def _within_limit(content: Stream, packed: File) -> Iterator[bytes]:
     for chunk in _chunks(content):
         if (room := room - len(chunk)) < 0:
             raise InputError(
-                f"{packed.name} unpacks to over {MOST_GROWTH} times its size. "
-                "If it is a table, unpack it first."
+                "{packed} unpacks to over {most_growth} times its size. If it is a table, unpack "
+                "it first.",
+                packed=packed.name,
+                most_growth=MOST_GROWTH,
             )
         yield chunk

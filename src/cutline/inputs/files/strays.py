@@ -36,8 +36,10 @@ def _check_single_header(table: Table) -> None:
     repeats = pl.select(pl.all_horizontal(cells == name for name, cells in columns.items()))
     if len(rows := repeats.to_series().arg_true()):
         raise InputError(
-            f"The header ({listing(columns)}) comes again at {table.place(rows[0])}. "
-            "Delete that row, or pass the parts as a glob."
+            "The header ({columns}) comes again at {place}. Delete that row, or pass the parts as "
+            "a glob.",
+            columns=listing(columns),
+            place=table.place(rows[0]),
         )
 
 
@@ -76,6 +78,8 @@ def _totals_refusal(table: Table, sums: Mapping[str, _Sum]) -> InputError | None
         if len(columns) < 2 or not all(map(test, sums.values(), columns)):
             return None
     return InputError(
-        f"The last row, at {table.place(len(columns[0]) - 1)}, holds the totals of "
-        f"{listing(sums)}: {listing(column[-1] for column in columns)}. Delete that row."
+        "The last row, at {place}, holds the totals of {sums}: {columns}. Delete that row.",
+        place=table.place(len(columns[0]) - 1),
+        sums=listing(sums),
+        columns=listing(column[-1] for column in columns),
     )

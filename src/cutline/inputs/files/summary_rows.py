@@ -12,6 +12,7 @@ from cutline.errors import InputError, listing
 from cutline.inputs.files.header import ROWS_SEARCHED, Row, fold
 from cutline.inputs.files.numbers import MISSING
 from cutline.inputs.table import Role
+from cutline.text import say
 
 _FOOT_ROWS = 7  # statistics and notes may follow the totals
 _NUMBER = re.compile(r"[-+−]?(inf|[.,]?[0-9][0-9.,'’ ]*(e[-+]?[0-9]+| ?%)?)")
@@ -42,17 +43,26 @@ def check_margins(
         return
     if _holds_units(rows[0], rows[1:], judged):
         raise InputError(
-            f"The row under the header, at {place(0)}, holds units or more names: "
-            f"{_shown(rows[0])}. Delete that row. If it is data, move it further down."
+            "The row under the header, at {place}, holds units or more names: {row}. Delete that "
+            "row. If it is data, move it further down.",
+            place=place(0),
+            row=_shown(rows[0]),
         )
     ends = (*range(len(rows))[::-1][:_FOOT_ROWS], 0)
     totals = (at for at in ends if _holds_totals(rows, at, judged))
     if (at := next(chain(totals, _subtotals(rows, judged)), None)) is not None:
         which = "The last row" if at == len(rows) - 1 else "The row"
-        where = f", at {place(at)}," if at == len(rows) - 1 else f" at {place(at)}"
+        where = (
+            say(", at {place},", place=place(at))
+            if at == len(rows) - 1
+            else say(" at {place}", place=place(at))
+        )
         raise InputError(
-            f"{which}{where} holds the totals: {_shown(rows[at])}. Delete that row, and any other "
-            "totals or subtotals. If it is data, move it among the other rows."
+            "{which}{where} holds the totals: {row}. Delete that row, and any other totals or "
+            "subtotals. If it is data, move it among the other rows.",
+            which=say(which),
+            where=where,
+            row=_shown(rows[at]),
         )
 
 

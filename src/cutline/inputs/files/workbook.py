@@ -59,8 +59,10 @@ class Workbook:
                 self.sheet = self._choose(offered, hints)
         except (CalamineError, zipfile.BadZipFile, NotImplementedError, RuntimeError) as error:
             raise InputError(
-                f"{file.name} is not a workbook that can be opened ({error}). Save it again as "
-                "xlsx, with no password."
+                "{file} is not a workbook that can be opened ({error}). Save it again as xlsx, "
+                "with no password.",
+                file=file.name,
+                error=error,
             ) from None
         self.names = self.sheet.names
 
@@ -72,13 +74,13 @@ class Workbook:
 
     def read(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
         cells, titles, names = self.sheet
-        where = f"sheet {quote(cells.name)} of {self.file.name}"
+        where = say("sheet {cells} of {file}", cells=quote(cells.name), file=self.file.name)
 
         def records() -> Iterator[Record]:
             return islice(_records(cells, self.decimal), titles + 1, None)
 
         def place(row: int) -> str:
-            return f"row {next(islice(records(), row, None))[0]} of {where}"
+            return say("row {row} of {file}", row=next(islice(records(), row, None))[0], file=where)
 
         positions = locate(wanted, names, f"The {where}")
         remarks = (say("sheet {sheet}", sheet=cells.name),) * self.is_one_of_several
@@ -91,7 +93,12 @@ class Workbook:
                 yield record
             if ends := [*first, *last]:
                 cells = [row for _, row in ends]
-                check_margins(cells, positions, wanted, lambda at: f"row {ends[at][0]} of {where}")
+                check_margins(
+                    cells,
+                    positions,
+                    wanted,
+                    lambda at: say("row {row} of {file}", row=ends[at][0], file=where),
+                )
 
         return text_stretches(checked(), positions, place, remarks + title_remarks(titles))
 
@@ -108,8 +115,12 @@ class Workbook:
             known |= {fold(name): name for name in names}
         if (key := fold(str(sheet))) not in known:
             raise InputError(
-                f"{self.file.name} has no sheet {quote(sheet)}.{suggestion(sheet, names)} Pass one "
-                f"of {listing(names)}, or its position from 1, as sheet= (--sheet)."
+                "{file} has no sheet {sheet}.{nearest} Pass one of {names}, or its position from "
+                "1, as sheet= (--sheet).",
+                file=self.file.name,
+                sheet=quote(sheet),
+                nearest=suggestion(sheet, names),
+                names=listing(names),
             )
         return [known[key]]
 
@@ -121,15 +132,19 @@ class Workbook:
                 titles = find_header(top, hints)
                 sheets.append(_Sheet(cells, titles, top[titles]))
         if not sheets:
-            raise InputError(f"{self.file.name} is empty. Check the file, and sheet= (--sheet).")
+            raise InputError(
+                "{file} is empty. Check the file, and sheet= (--sheet).", file=self.file.name
+            )
         counts = [len(hints) - len(absent(hints, sheet.names)) for sheet in sheets]
         found = max(counts)
         nearest = [sheet for sheet, count in zip(sheets, counts, strict=True) if count == found]
         rivals = [sheet.cells.name for sheet in nearest]
         if found and len(rivals) > 1:
             raise InputError(
-                f"Several sheets of {self.file.name} have these columns: {listing(rivals)}. "
-                "Choose one with sheet= (--sheet)."
+                "Several sheets of {file} have these columns: {rivals}. Choose one with sheet= "
+                "(--sheet).",
+                file=self.file.name,
+                rivals=listing(rivals),
             )
         return max(nearest, key=lambda sheet: sheet.cells.height)
 
@@ -156,8 +171,10 @@ def _check_size(file: File) -> None:
     with zipfile.ZipFile(file.path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
             raise InputError(
-                f"{file.name} unpacks to over {MOST_UNPACKED >> 20:,} MiB, the limit for a "
-                "workbook. Save the sheet as CSV."
+                "{file} unpacks to over {most_unpacked:,} MiB, the limit for a workbook. Save the "
+                "sheet as CSV.",
+                file=file.name,
+                most_unpacked=MOST_UNPACKED >> 20,
             )
         for name in archive.namelist():
             with archive.open(name) as member:
@@ -166,6 +183,9 @@ def _check_size(file: File) -> None:
                 width = reduce(lambda total, letter: 26 * total + letter - 64, last[1], 0)
                 if width * int(last[2]) > MOST_CELLS:
                     raise InputError(
-                        f"A sheet of {file.name} reaches cell {(last[1] + last[2]).decode()}, past "
-                        f"the limit of {MOST_CELLS:,} cells. Delete the unused rows and columns."
+                        "A sheet of {file} reaches cell {last}, past the limit of {most_cells:,} "
+                        "cells. Delete the unused rows and columns.",
+                        file=file.name,
+                        last=(last[1] + last[2]).decode(),
+                        most_cells=MOST_CELLS,
                     )

@@ -81,6 +81,8 @@ def reason(policy: Policy, checks: Sequence[Check]) -> Text:
             "{baseline} has a threshold and {candidate} has none, so what they decide cannot be compared.",
             **facts,
         )
+    if first.verdict == FAIL and not first.margin:
+        return say("{candidate} is worse than {baseline} on {metric}, {places}.", **facts)
     if first.verdict == FAIL:
         return say(
             "{candidate} is worse than {baseline} on {metric} by more than {margin}, {places}.",
