@@ -14,6 +14,16 @@ def column_names(file: str, reading: Mapping[str, str]) -> list[str]:
     return list(map(str, sources.column_names(file, reading)))
 
 
+def model_names(files: list[str]) -> list[str]:
+    """A name for each file's model: the file's own, or else its folder's, or else the whole path."""
+    from cutline.inputs.files.harness import is_log_name
+
+    stems = [Path(file).name.removesuffix(".gz").rsplit(".", 1)[0] for file in files]
+    folders = [Path(file).absolute().parent.name for file in files]
+    choices = (folders, stems) if all(map(is_log_name, stems)) else (stems, folders)
+    return next((names for names in choices if len(set(names)) == len(files)), files)
+
+
 def read_numbers(
     file: str, column: str, reading: Mapping[str, str]
 ) -> tuple[Floats, tuple[Path, ...]]:

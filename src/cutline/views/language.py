@@ -4,7 +4,7 @@ import re
 
 from cutline.errors import InputError
 from cutline.text import Text, say
-from cutline.views.content.document import Beside, Block, Cell, Document, Grid, Line
+from cutline.views.content.document import Document, map_texts
 
 # The one name in users' data that is ours. In quotes it is there to be typed, so it stays.
 _MISSING_SLICE = re.compile(r"\(missing\)(?!')")
@@ -41,27 +41,5 @@ def translate_message(message: str | Exception, lang: str) -> str:
     return str(translate(say(message), lang))
 
 
-def _cell(cell: str | Cell, lang: str) -> str | Cell:
-    if isinstance(cell, Cell):
-        return Cell(translate(cell.text, lang), translate(cell.aside, lang), cell.tone)
-    return translate(cell, lang)
-
-
-def _grid(grid: Grid, lang: str) -> Grid:
-    return grid._replace(
-        header=[translate(name, lang) for name in grid.header],
-        rows=[[_cell(cell, lang) for cell in row] for row in grid.rows],
-        title=translate(grid.title, lang),
-    )
-
-
-def _block(block: Block, lang: str) -> Block:
-    if isinstance(block, Line):
-        return Line(translate(block.text, lang), block.tone)
-    if isinstance(block, Beside):
-        return Beside([_grid(grid, lang) for grid in block.grids], translate(block.title, lang))
-    return _grid(block, lang)
-
-
 def translated(document: Document, lang: str) -> Document:
-    return document if lang == "en" else [_block(block, lang) for block in document]
+    return document if lang == "en" else map_texts(document, lambda text: translate(text, lang))

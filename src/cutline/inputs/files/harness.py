@@ -25,6 +25,11 @@ def is_log(source: Source, options: FileOptions) -> bool:
     return _MARKS.issubset(Parts(source, (), options).names)
 
 
+def is_log_name(name: str) -> bool:
+    """Whether a file is named as a log is: after its task and time. Its folder names the model."""
+    return name.startswith("samples_")
+
+
 def _outline(source: Source, options: FileOptions) -> Table:
     """Each line's ids, filter and metrics, as far as the log's version wrote them."""
     parts = Parts(source, (), options)
