@@ -9,6 +9,7 @@ from cutline.arrays import Array, Label
 from cutline.errors import quote
 from cutline.inputs.columns import Column, as_numbers
 from cutline.inputs.predictions import Prediction
+from cutline.marker import Marker
 from cutline.text import say
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Problem(NamedTuple):
     column_order: Mapping[str, tuple[Label, ...]] | None = None  # as passed, if since rearranged
     audits: Mapping[str, Column] | None = None  # by model: people's scores of a few rows
     query: Column | None = None
+    markers: Mapping[str, Marker] | None = None  # by model: any direction or categories stated
 
     def single_columns(self) -> dict[str, Column]:
         """The models that have one value a row."""

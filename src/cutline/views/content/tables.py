@@ -11,6 +11,7 @@ from cutline.results.estimate import Estimate
 from cutline.summaries.counts import Counts
 from cutline.text import bilingual, joined, say
 from cutline.views.content import numbers
+from cutline.views.content.cut_offs import cut_offs, with_cut_offs
 from cutline.views.content.document import Cell, Document, Grid, Line
 
 MOST_ROWS = 40
@@ -50,6 +51,7 @@ def _formatter(column: pl.Series, digits: int) -> Callable[[float], str]:
 
 def grid_of(table: pl.DataFrame, digits: int = 4, title: str = "") -> Grid:
     """Every row. Columns that say nothing, such as the slice where there are none, are left out."""
+    table = with_cut_offs(table)
     columns = [column for column in table if column.null_count() < len(column) or not len(column)]
     cells = []
     for column in columns:
@@ -121,10 +123,7 @@ def threshold_document(
         picks = _representative_rows(rows, most) if thinned else list(range(len(rows)))
         grid = grid_of(rows[picks], digits, " · ".join(str(key) for key in keys if key is not None))
         if every_score:
-            scores = rows["threshold"]
-            short = (
-                numbers.threshold(scores[row], scores[row - 1] if row else -np.inf) for row in picks
-            )
+            short = cut_offs(rows, picks, shortened=True)
             grid = grid._replace(
                 rows=[(text, *row[1:]) for text, row in zip(short, grid.rows, strict=True)]
             )
