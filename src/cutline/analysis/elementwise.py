@@ -20,9 +20,10 @@ def either(condition: Values, if_so: Callable[[], Record], if_not: Callable[[], 
     first, second = if_so(), if_not()
     fields = zip(first, second, strict=True)
     return type(first)(
-        *(a if a is b else np.where(condition, _or_nan(a), _or_nan(b)) for a, b in fields)
+        *(a if a is b else np.where(condition, _filled(a, b), _filled(b, a)) for a, b in fields)
     )
 
 
-def _or_nan(field: Values | None) -> Values:
-    return np.nan if field is None else field
+def _filled(field: Values, other: Values) -> Values:
+    """A table of numbers that only one side has, such as resamples, is NaN on the other side."""
+    return np.nan if field is None and np.ndim(other) > 1 else field

@@ -48,8 +48,6 @@ KS_FLAT_DISCOUNT = 0.7
 CHORD_ERRORS = 1.5
 # Each class's optimism in an average, in rows of the bounded rate.
 BOUND_OPTIMISM = 1.0
-# The rows that are taken to tell two models apart, beside those seen to.
-UNSEEN_DISAGREEMENTS = 0.5
 
 # Units are even enough for DeLong's test if Kish's effective number is this share of them.
 EVEN_UNITS = 0.8

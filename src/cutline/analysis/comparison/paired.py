@@ -59,6 +59,7 @@ class Paired(NamedTuple):
     method: Values
     exact_p: Values = math.nan
     null_error: Values = 0.0  # the standard error if the models were equally good, where it differs
+    shift: Values = 0.0  # from the difference to a more precise estimate, which the test is of
     replicates: Floats | None = None  # resamples run along the first axis; all NaN where unused
     curve: Floats | None = None  # likewise, the margins at each level, as profiles.py keeps them
     logs: Values = math.nan  # of two odds ratios, as odds.py keeps them
@@ -73,7 +74,8 @@ class Paired(NamedTuple):
             short_of_zero = reach / (1 - (null_reach - reach) / distance)
             fieller = np.where(null_reach >= distance, null_reach, short_of_zero)
             reach = np.where(null_reach > reach, fieller, reach)
-        limits = np.array([self.difference - reach, self.difference + reach])
+        below, above = np.minimum(self.shift - reach, 0), np.maximum(self.shift + reach, 0)
+        limits = np.array([self.difference + below, self.difference + above])
         if self.curve is not None:
             margins = profiles.at_scores(
                 self.curve, np.multiply.outer([-1, 1], t * np.ones(self.curve.shape[1:]))
@@ -84,8 +86,7 @@ class Paired(NamedTuple):
             ends = np.minimum(ends[0], self.difference), np.maximum(ends[1], self.difference)
             limits = np.where(np.isnan(ends), limits, ends)
         if self.replicates is not None:
-            drawn = np.apply_along_axis(resampling.percentiles, 0, self.replicates, level)
-            limits = np.where(np.isnan(drawn), limits, drawn)
+            limits = self._resampled_limits(self.replicates, level, limits)
         if (
             infinite := np.isinf(distance) & ~np.isnan(self.exact_p)
         ).any():  # only a sign is tested
@@ -93,9 +94,21 @@ class Paired(NamedTuple):
             limits = np.where(infinite, np.sort([other, self.difference], axis=0), limits)
         return limits[0], limits[1]
 
+    def _resampled_limits(self, replicates: Floats, level: float, normal: Floats) -> Floats:
+        """The percentile limits, or the `normal` ones where there are no resamples."""
+        drawn = np.apply_along_axis(resampling.percentiles, 0, replicates, level)
+        # Ties can hold nearly every resample at 0, which does not show that neither model is worse.
+        extremes = np.array([np.fmin.reduce(replicates), np.fmax.reduce(replicates)])
+        drawn = np.where((drawn == 0) & (self.difference == 0), extremes, drawn)
+        if (len(replicates) + 1) * (1 - level) < 2:  # too few resamples to reach so far
+            return np.array([np.fmin(drawn[0], normal[0]), np.fmax(drawn[1], normal[1])])
+        return np.where(np.isnan(drawn), normal, drawn)
+
     @np.errstate(all="ignore")
     def p_value(self) -> Values:
-        p = two_sided_p(self.difference / np.maximum(self.error, self.null_error), self.df)
+        tested = self.difference + self.shift
+        tested = tested * (np.sign(tested) == np.sign(self.difference))  # or the limits hold 0
+        p = two_sided_p(tested / np.maximum(self.error, self.null_error), self.df)
         p = np.where(self.error == 0, self.difference == 0, p)
         if self.curve is not None:
             z = profiles.score_at_zero(self.curve, self.difference)
@@ -118,7 +131,7 @@ def _side_by_side(tests: Sequence[Paired]) -> Paired:
         return np.transpose([unused if column is None else column for column in columns])
 
     *fields, drawn, curves, logs = zip(*tests, strict=True)
-    difference, error, df, method, exact_p, null_error = map(np.array, fields)
+    difference, error, df, method, exact_p, null_error, shift = map(np.array, fields)
     return Paired(
         difference,
         error,
@@ -126,6 +139,7 @@ def _side_by_side(tests: Sequence[Paired]) -> Paired:
         method,
         exact_p,
         null_error,
+        shift,
         stacked(drawn),
         stacked(curves),
         np.transpose(np.broadcast_arrays(*logs)) if any(map(np.ndim, logs)) else math.nan,
@@ -289,9 +303,10 @@ class Pairing:
         if self._metric.interval == PROFILE:
             return self._test_profiles(first, second, difference)
         if self._metric.interval == PREDICTION_POWERED:
-            error, df = paired_error(self._metric, self._influence(first), self._influence(second))
+            pair = self._influence(first), self._influence(second)
+            shift, error, df = paired_error(self._metric, *pair)
             method = "paired_influence" if self._metric.of_audit else PREDICTION_POWERED
-            return Paired(difference, error, df, method)
+            return Paired(difference, error, df, method, shift=shift)
         return either(
             "delong" in methods_for(self._metric) and _about_even(self._samples[first]),
             lambda: self._delong(first, second, difference),

@@ -11,10 +11,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from cutline.analysis import tuned
 from cutline.analysis.intervals.influence import Influence
 from cutline.analysis.intervals.profile import margins
-from cutline.analysis.intervals.variance import RANK_ROUNDING, among_rows, spread
+from cutline.analysis.intervals.variance import RANK_ROUNDING, spread
 from cutline.arrays import Floats, Values
 from cutline.formulas import Metric
 from cutline.samples.sample import Sample
@@ -57,11 +56,8 @@ def score_at_zero(curve: Floats, difference: Values) -> Values:
 
 
 def _correlation(first: Influence, second: Influence) -> Values:
-    """A few rows can agree by chance, so a positive one allows for more that do not."""
     one, other, apart = (spread(*of).variance for of in ([first], [second], [first, second]))
-    one_row = sum(np.nan_to_num(s.fourths / s.squares) for s in map(among_rows, (first, second)))
     shared = one + other - apart
-    shared = shared - np.clip(shared, 0, tuned.UNSEEN_DISAGREEMENTS * one_row / 2)
     return np.nan_to_num(shared / (2 * np.sqrt(one * other)), posinf=0, neginf=0).clip(-1, 1)
 
 

@@ -25,6 +25,7 @@ from cutline.formulas.notes import first_of, text_where
 from cutline.formulas.registry import UNIT
 from cutline.inputs.settings import Settings
 from cutline.samples.audited import FEWEST_TO_TUNE, AuditedSample
+from cutline.summaries.rows import Rows
 from cutline.text import say
 
 _SUSPECT_GAP = 5.0  # standard errors
@@ -125,15 +126,49 @@ def prediction_powered_interval(
     )
 
 
-def paired_error(metric: Metric, first: Influence, second: Influence) -> tuple[Values, Values]:
-    """The standard error of two models' difference, and its degrees of freedom."""
+def _with_correction(metric: Metric, powered: Influence, share: Values) -> Influence:
+    """The influence on the checked rows' mean plus this share of the judge's correction."""
+    alone = influence(metric._replace(formula=checked_mean), powered.sample)
+
+    def of(rows: Rows) -> Values:
+        base = alone.of(rows)
+        return base + rows.weights.grouping.at_rows(share) * (powered.of(rows) - base)
+
+    return powered._replace(of=of)
+
+
+def paired_error(
+    metric: Metric, first: Influence, second: Influence
+) -> tuple[Values, Values, Values]:
+    """A shift that makes two models' difference more precise, its standard error then, and its df.
+
+    Each slope suits its own mean. Where people score the models alike and the judge does not, the
+    corrections add noise to the difference, so the test keeps the share of them that is best.
+    """
     assert isinstance(first.sample, AuditedSample)
     assert isinstance(second.sample, AuditedSample)
     pair = first.sample, second.sample
     a, b = (_checks(metric, sample) for sample in pair)
-    unseen = a.unseen + b.unseen
+    unseen, tuning = a.unseen + b.unseen, np.maximum(a.tuning, b.tuning)
+
+    def spread_at(share: Values) -> Spread:
+        one, other = (_with_correction(metric, each, share) for each in (first, second))
+        return spread(one, other, a.involved)
+
+    # The variance is a parabola in the share.
+    alone, half, whole = (
+        spread_at(np.full(first.sample.shape, share)[()]).squares
+        + share**2 * unseen / first.scale / first.scale
+        for share in (0.0, 0.5, 1.0)
+    )
+    curvature = 2 * (alone - 2 * half + whole)
+    best = np.clip((alone - whole + curvature) / (2 * curvature), 0, 1)
+    # Grades that people never told apart would leave no variance at all.
+    share = where((curvature > 0) & ((alone > 1e-12 * whole) | (metric.range == UNIT)), best, 1.0)
+    unseen = share**2 * unseen
     if metric.range == UNIT:  # one more row that each alone gets right (Bonett and Price 2012)
         unseen = np.maximum(unseen, sum(sample.effective_size() ** -2.0 for sample in pair))
-    both = _Checks(a.involved, np.minimum(a.units, b.units), np.maximum(a.tuning, b.tuning), unseen)
-    moments = _widened(spread(first, second, a.involved), both, first.scale)
-    return np.sqrt(moments.variance) * first.scale, moments.df
+    both = _Checks(a.involved, np.minimum(a.units, b.units), tuning, unseen)
+    moments = _widened(spread_at(share), both, first.scale)
+    one, other = (metric(sample) - checked_mean(sample) for sample in pair)
+    return (share - 1) * (one - other), np.sqrt(moments.variance) * first.scale, moments.df
