@@ -248,18 +248,18 @@ def bins_by_key(bins: object, names: Mapping[Key, str | None]) -> dict[Key, Bins
     if not isinstance(bins, Mapping):
         if len(names) > 1:
             raise InputError(
-                "Say which of {keys_of} the bins are for, as bins={{name: ...}} (--bins NAME=...).",
-                keys_of=listing(keys_of),
+                "Say which of {columns} the bins are for, as bins={{name: ...}} (--bins NAME=...).",
+                columns=listing(keys_of),
             )
         bins = {next(iter(keys_of)): bins}
     stated = {str(name): value for name, value in bins.items()}
     if unknown := [name for name in stated if name not in keys_of]:
         raise InputError(
             "bins names {unknown}, which is not in by= (--by) or cluster= (--cluster).{nearest} It"
-            " may name {keys_of}.",
+            " may name {columns}.",
             unknown=quote(unknown[0]),
             nearest=suggestion(unknown[0], keys_of),
-            keys_of=listing(keys_of),
+            columns=listing(keys_of),
         )
     return {
         key: check_bins(stated[name], names[key] or "x")

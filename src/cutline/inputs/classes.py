@@ -108,12 +108,12 @@ def check_same_type(truth: Labels, predicted: Labels) -> None:
     ]
     if len(numeric[0]) == len(numeric[1]) == 1 and numeric[0] != numeric[1]:
         raise InputError(
-            "{column} holds {classes} but {second_column} holds {second_classes}: the labels are "
+            "{truth} holds {classes} but {pred} holds {predicted}: the labels are "
             "of different types. Write both the same way.",
-            column=truth.column.name,
+            truth=truth.column.name,
             classes=listing(truth.classes, 4),
-            second_column=predicted.column.name,
-            second_classes=listing(predicted.classes, 4),
+            pred=predicted.column.name,
+            predicted=listing(predicted.classes, 4),
         )
 
 
@@ -179,10 +179,10 @@ def _numbered_classes(column: Column, truth: Labels) -> list[Label]:
         )
         raise placeholder_refusal(truth, outside[0], otherwise)
     raise InputError(
-        "{column} has {n_numbers:,} columns, and nothing says which of {classes} each belongs to. "
+        "{column} has {width:,} columns, and nothing says which of {classes} each belongs to. "
         "Pass classes= in the columns' order, such as classes=model.classes_.",
         column=column.name,
-        n_numbers=len(numbers),
+        width=len(numbers),
         classes=listing(truth.classes, 6),
     )
 
@@ -202,10 +202,10 @@ def column_classes(given: Given, truth: Labels, classes: list[Label] | None) -> 
         )
     if width(given) != len(classes):
         raise InputError(
-            "classes names {n_classes:,} classes, but there are {n_given:,} columns of scores. "
+            "classes names {n_classes:,} classes, but there are {width:,} columns of scores. "
             "Pass one for each class.",
             n_classes=len(classes),
-            n_given=width(given),
+            width=width(given),
         )
     return classes
 

@@ -150,13 +150,13 @@ def _flat_prediction(pred: Array, cells: Shape, name: str) -> Array:
         readings = list(filter(adds_up_to_one, readings))
     if len(readings) != 1:
         raise InputError(
-            "{name} has shape {shape}, so the classes could be on axis {axe} or {second_axe}. Pass"
-            " truth.ravel() and np.moveaxis(pred, axis, -1).reshape(-1, {second_shape}).",
+            "{name} has shape {shape}, so the classes could be on axis {axis} or {other_axis}. Pass"
+            " truth.ravel() and np.moveaxis(pred, axis, -1).reshape(-1, {classes}).",
             name=name,
             shape=pred.shape,
-            axe=axes[0],
-            second_axe=axes[-1],
-            second_shape=pred.shape[axes[0]],
+            axis=axes[0],
+            other_axis=axes[-1],
+            classes=pred.shape[axes[0]],
         )
     return readings[0]
 

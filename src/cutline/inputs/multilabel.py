@@ -83,9 +83,9 @@ def label_matrices(problem: Problem) -> tuple[Column, list[Label], dict[str, Col
     check_size(len(names), "The truth")
     if len(labels) != len(names):
         raise InputError(
-            "classes names {n_labels:,} labels, but the truth has {n_names:,} columns.",
+            "classes names {n_labels:,} labels, but the truth has {width:,} columns.",
             n_labels=len(labels),
-            n_names=len(names),
+            width=len(names),
         )
     matrices = {}
     for model, given in problem.models.items():
@@ -94,11 +94,11 @@ def label_matrices(problem: Problem) -> tuple[Column, list[Label], dict[str, Col
         matrix = list_flags(matrix, labels) if listed else matrix
         if is_wide(matrix) and matrix.values.shape != flags.values.shape:
             raise InputError(
-                "{matrix} has shape {shape} but the truth has {second_shape}. Pass a column for "
+                "{matrix} has shape {shape} but the truth has {true_shape}. Pass a column for "
                 "each label.",
                 matrix=matrix.name,
                 shape=matrix.values.shape,
-                second_shape=flags.values.shape,
+                true_shape=flags.values.shape,
             )
         if isinstance(given, dict) and isinstance(problem.truth, dict):
             matrix = in_class_order(matrix, model, _column_labels(list(given), names), names)

@@ -268,12 +268,12 @@ def _check_lengths(first: Column, *others: Column) -> None:
     for column in others:
         if len(column.values) != len(first.values):
             raise InputError(
-                "{first} has {n_first:,} rows but {column} has {n_column:,}. Pass one value of "
+                "{first} has {first_rows:,} rows but {column} has {rows:,}. Pass one value of "
                 "each for every row.",
                 first=first.name,
-                n_first=len(first),
+                first_rows=len(first),
                 column=column.name,
-                n_column=len(column),
+                rows=len(column),
             )
     if not first.values.size:
         raise InputError("{first} has no rows, so there is nothing to evaluate.", first=first.name)

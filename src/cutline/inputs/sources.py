@@ -60,8 +60,8 @@ def column_names(data: Frame, reading: Reading) -> list[str]:
         names = getattr(getattr(data, "dtype", None), "names", None)
     if names is None:
         raise InputError(
-            "data is a {name}. Pass a path, or a pandas, Polars, Arrow or Spark table.",
-            name=type(data).__name__,
+            "data is a {kind}. Pass a path, or a pandas, Polars, Arrow or Spark table.",
+            kind=type(data).__name__,
         )
     return list(names)
 

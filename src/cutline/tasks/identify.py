@@ -107,11 +107,11 @@ def _refuse_batches(matrix: Matrix) -> None:
     piecewise = isinstance(given, list | tuple) and hasattr(given[0], "ndim")
     if piecewise and all(p.shape == shape for p in matrix.predictions) and not matrix.is_one_hot():
         raise InputError(
-            "truth is a list of {shape:,} arrays of {second_shape:,} values, which could be "
+            "truth is a list of {arrays:,} arrays of {length:,} values, which could be "
             "batches of rows, or rows of several labels. Join batches with np.concatenate or "
             'torch.cat; for labels, pass task="multilabel".',
-            shape=shape[0],
-            second_shape=shape[1],
+            arrays=shape[0],
+            length=shape[1],
         )
 
 

@@ -47,10 +47,10 @@ class Copy:
         if target.suffix.lower() in set(known) - set(self.suffixes):
             raise InputError(
                 "The output keeps the format of {name}, uncompressed, so it cannot be {target}. "
-                "End its name with {suffixe}.",
+                "End its name with {suffix}.",
                 name=self.name,
                 target=quote(target.name),
-                suffixe=self.suffixes[0],
+                suffix=self.suffixes[0],
             )
 
     def write(self, added: Iterable[pl.DataFrame], out: BinaryIO) -> None:
@@ -194,9 +194,9 @@ def open_copy(source: Source, hints: Collection[str], options: FileOptions) -> C
         file, *others = source_files(source)
         if others:
             raise InputError(
-                "{source} has {n_others:,} parts. Name one file at a time.",
+                "{source} has {parts:,} parts. Name one file at a time.",
                 source=source,
-                n_others=len(others) + 1,
+                parts=len(others) + 1,
             )
         reader, recoded = open_reader(file, hints, options)
     match reader:

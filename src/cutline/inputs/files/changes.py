@@ -48,9 +48,9 @@ class Snapshot:
         """Refuse if any file has changed, come or gone."""
         if differing := self._current() ^ self._versions:
             raise InputError(
-                "{differing} has changed since Cutline began to read it, or the working folder "
+                "{file} has changed since Cutline began to read it, or the working folder "
                 "has. Evaluate it again once nothing is writing to it.",
-                differing=min((path for path, _ in differing)),
+                file=min((path for path, _ in differing)),
             ) from None
 
     @contextmanager

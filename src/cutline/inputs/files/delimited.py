@@ -216,12 +216,12 @@ class Delimited:
                 separator=quote(self.separator),
             )
         return InputError(
-            "The row at line {line} of {file} has {n_cells} fields, not {width}: {replace}. {fix}",
+            "The row at line {line} of {file} has {fields} fields, not {width}: {row}. {fix}",
             line=line,
             file=self.file.name,
-            n_cells=len(cells),
+            fields=len(cells),
             width=width,
-            replace=quote(self.separator.join(cells).replace(MISSING_MARK, "NA")),
+            row=quote(self.separator.join(cells).replace(MISSING_MARK, "NA")),
             fix=say(fix),
         )
 

@@ -126,13 +126,13 @@ def _agreed(name: str, holders: Sequence[tuple[_Side, pl.Series]]) -> pl.Series:
             row = differing[0]
             raise InputError(
                 "Column {name} differs between the files for {n_differing:,} of their ids: {place}"
-                " has {column}, but {second_place} has {theirs}. Check that the ids mean the same "
+                " has {value}, but {their_place} has {theirs}. Check that the ids mean the same "
                 "rows, or keep the column in one file.",
                 name=quote(name),
                 n_differing=len(differing),
                 place=first.table.place(first_rows[row]),
-                column=quote(column.item(row)),
-                second_place=side.table.place(rows[row]),
+                value=quote(column.item(row)),
+                their_place=side.table.place(rows[row]),
                 theirs=quote(theirs.item(row)),
             )
     return column

@@ -116,11 +116,11 @@ def _check_one_kind(folder: str, paths: list[Path]) -> None:
         other = unpacked.setdefault(name, path) if name.suffix.lower() == kind else typical
         if other != path:
             raise InputError(
-                "The folder {folder} mixes files such as {value}, which may not all be parts of "
-                'one table. Choose the parts with a glob, such as "{second_folder}".',
+                "The folder {folder} mixes files such as {files}, which may not all be parts of "
+                'one table. Choose the parts with a glob, such as "{glob}".',
                 folder=folder,
-                value=listing([other.name, path.name]),
-                second_folder=Path(folder, "*" + other.suffix),
+                files=listing([other.name, path.name]),
+                glob=Path(folder, "*" + other.suffix),
             )
 
 

@@ -78,8 +78,8 @@ def _totals_refusal(table: Table, sums: Mapping[str, _Sum]) -> InputError | None
         if len(columns) < 2 or not all(map(test, sums.values(), columns)):
             return None
     return InputError(
-        "The last row, at {place}, holds the totals of {sums}: {columns}. Delete that row.",
+        "The last row, at {place}, holds the totals of {sums}: {totals}. Delete that row.",
         place=table.place(len(columns[0]) - 1),
         sums=listing(sums),
-        columns=listing(column[-1] for column in columns),
+        totals=listing(column[-1] for column in columns),
     )

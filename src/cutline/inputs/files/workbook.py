@@ -74,7 +74,7 @@ class Workbook:
 
     def read(self, wanted: Mapping[str, Role], rows: int) -> Iterator[Stretch]:
         cells, titles, names = self.sheet
-        where = say("sheet {cells} of {file}", cells=quote(cells.name), file=self.file.name)
+        where = say("sheet {sheet} of {file}", sheet=quote(cells.name), file=self.file.name)
 
         def records() -> Iterator[Record]:
             return islice(_records(cells, self.decimal), titles + 1, None)
