@@ -57,8 +57,10 @@ class Marker(NamedTuple):
         if isinstance(threshold, float) and (threshold.is_integer() or math.isinf(threshold)):
             return threshold
         raise InputError(
-            f"The threshold {quote(threshold)} is not one of the model's categories:"
-            f" {listing(self.categories, 20)}. Name one, and give any other model its own."
+            "The threshold {threshold} is not one of the model's categories: {categories}. Name "
+            "one, and give any other model its own.",
+            threshold=quote(threshold),
+            categories=listing(self.categories, 20),
         )
 
     def category(self, threshold: float | None) -> str | None:

@@ -157,7 +157,10 @@ class Recalibration:
         if self.prevalence is None:
             raise InputError("A prevalence is for one score a row, not a column for each class.")
         if not isinstance(prevalence, Real) or not 0 < float(prevalence) < 1:
-            raise InputError(f"prevalence must be above 0 and below 1, not {quote(prevalence)}.")
+            raise InputError(
+                "prevalence must be above 0 and below 1, not {prevalence}.",
+                prevalence=quote(prevalence),
+            )
         new, old = float(prevalence), self.prevalence
         shift = self.shift + math.log(new / (1 - new)) - math.log(old / (1 - old))
         return replace(self, prevalence=new, shift=shift)
@@ -166,17 +169,20 @@ class Recalibration:
         try:
             values = np.asarray(scores, np.float64)
         except (TypeError, ValueError) as error:
-            raise InputError(f"The scores must be numbers: {error}.") from None
+            raise InputError("The scores must be numbers: {error}.", error=error) from None
         if self.prevalence is None:
             if values.ndim not in (1, 2) or values.shape[-1] != len(self.classes):
                 raise InputError(
-                    f"The scores have shape {values.shape}, and need a column for each class:"
-                    f" {listing(self.classes)}."
+                    "The scores have shape {shape}, and need a column for each class: {classes}.",
+                    shape=values.shape,
+                    classes=listing(self.classes),
                 )
         elif values.ndim > 1 and values.shape[1:] != (1,):
             raise InputError(
-                f"The scores have shape {values.shape}. Pass one a row: the probability of"
-                f" {quote(self.classes[1])}, or its logit or score less the other class's."
+                "The scores have shape {shape}. Pass one a row: the probability of {label}, or its"
+                " logit or score less the other class's.",
+                shape=values.shape,
+                label=quote(self.classes[1]),
             )
         if np.ma.is_masked(scores) or np.isnan(values).any():
             raise InputError("A score is missing or not a number. Fill in or remove such rows.")
@@ -184,7 +190,8 @@ class Recalibration:
             return values
         if (outside := (values < -_ROUNDING) | (values > 1 + _ROUNDING)).any():
             raise InputError(
-                f"The score {values[outside][0]:g} is outside [0, 1], and this calibrator was"
-                " fitted to probabilities."
+                "The score {value:g} is outside [0, 1], and this calibrator was fitted to "
+                "probabilities.",
+                value=values[outside][0],
             )
         return np.asarray(values.clip(0, 1))

@@ -7,6 +7,7 @@ from cutline.formulas import Metric, Reads, lookup
 from cutline.formulas.registry import OF_LABELS, OF_RANKS, OF_SCORES
 from cutline.studies.study import Study
 from cutline.tasks.task import Task
+from cutline.text import say
 
 MOST_RANKED_BY_DEFAULT = 100  # classes, each of which takes a sort
 
@@ -25,14 +26,21 @@ def named(names: object, study: Study | None = None) -> list[Metric]:
 def _wrong_task(metric: Metric, task: Task) -> str:
     if task.scores_each_class and metric.reads in (Reads.COUNTS, Reads.RANKING):
         name = metric.name
-        return (
-            f"{name} has a value for each class. Name an average, such as {name}_macro or"
-            f" {name}_weighted, or use per_class()."
+        return say(
+            "{name} has a value for each class. Name an average, such as {name}_macro or "
+            "{name}_weighted, or use per_class().",
+            name=name,
         )
     fix = task.way_to(metric.tasks) or " If that is wrong, pass task= (--task)."
     if at_depth := [name for name in task.default_metrics if name.startswith(f"{metric.name}@")]:
-        fix = f" Give a depth, as in {at_depth[0]}."
-    return f"{metric.name} is for {one_of(metric.tasks)} tasks, and this one is {task.name}.{fix}"
+        fix = say(" Give a depth, as in {example}.", example=at_depth[0])
+    return say(
+        "{metric} is for {suited} tasks, and this one is {task}.{fix}",
+        metric=metric.name,
+        suited=one_of([*map(say, metric.tasks)]),
+        task=say(task.name),
+        fix=say(fix),
+    )
 
 
 def obstacle(study: Study, metric: Metric, model: str, per_class: bool = False) -> str | None:
@@ -41,31 +49,43 @@ def obstacle(study: Study, metric: Metric, model: str, per_class: bool = False) 
     if not (metric.suits_one_class if per_class else task.name in metric.tasks):
         return _wrong_task(metric, task)
     if (metric.base or metric).acts_at_parameter and (metric.base or task.scores_each_class):
-        return (
-            f"{(metric.base or metric).name} weighs acting on one class's risk, so it has no"
-            " average or table by class. Name the class with positive= (--positive)."
+        return say(
+            "{base} weighs acting on one class's risk, so it has no average or table by class."
+            " Name the class with positive= (--positive).",
+            base=(metric.base or metric).name,
         )
     if reason := study.lacks(metric):
         return reason
     if metric.reads in OF_LABELS and not prediction.has_threshold and task.has_threshold:
-        return (
-            f"{metric.name} needs a threshold, and there is no default for {prediction.name}, whose"
-            " scores are not probabilities. Pass threshold= (--threshold); thresholds() shows them"
-            " all."
+        return say(
+            "{metric} needs a threshold, and there is no default for {prediction}, whose "
+            "scores are not probabilities. Pass threshold= (--threshold); thresholds() shows "
+            "them all.",
+            metric=metric.name,
+            prediction=prediction.name,
         )
     if metric.reads in OF_SCORES and not task.has_threshold and prediction.kind == "labels":
-        return (
-            f"{metric.name} needs a score for each class, but {prediction.name} holds predicted"
-            " labels."
+        return say(
+            "{metric} needs a score for each class, but {prediction} holds predicted labels.",
+            metric=metric.name,
+            prediction=prediction.name,
         )
     if metric.reads is Reads.PROBABILITIES and prediction.improbable:
-        return f"{metric.name} needs probabilities. {prediction.improbable}"
+        return say(
+            "{metric} needs probabilities. {improbable}",
+            metric=metric.name,
+            improbable=say(prediction.improbable),
+        )
     if metric.of_audit is not None and prediction.audited is None:
-        return f"{metric.name} needs people's scores of some rows. Pass audited= (--audited)."
+        return say(
+            "{metric} needs people's scores of some rows. Pass audited= (--audited).",
+            metric=metric.name,
+        )
     if metric.needs_order and not study.dataset.ordered:
-        return (
-            f"{metric.name} needs the classes' order, which their names do not give. Pass classes="
-            " (--classes) from lowest to highest."
+        return say(
+            "{metric} needs the classes' order, which their names do not give. Pass classes= "
+            "(--classes) from lowest to highest.",
+            metric=metric.name,
         )
     return None
 

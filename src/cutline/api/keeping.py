@@ -76,15 +76,19 @@ class Outcomes:
                 return list_flags(columns[0], list(self.labels)).values
             flags = np.column_stack([indicators(column) for column in columns])
             if flags.shape[1] != len(self.labels):
-                raise InputError(f"--truth needs a column for each of {listing(self.labels)}.")
+                raise InputError(
+                    "--truth needs a column for each of {labels}.", labels=listing(self.labels)
+                )
             return flags
         if columns[0].values.ndim > 1:
-            raise InputError(f"{columns[0].name} holds lists. --truth takes one class a row.")
+            raise InputError(
+                "{column} holds lists. --truth takes one class a row.", column=columns[0].name
+            )
         classes, labels = self.rule.classes, encode(columns[0])
         code_of, other = codes_by_key(classes), 0 if classes[0] is None else -1
         codes = np.take([code_of.get(class_key(c), other) for c in labels.classes], labels.codes)
         if (codes < 0).any():
-            problem = f"other than the rule's classes, {listing(classes)}"
+            problem = say("other than the rule's classes, {classes}", classes=listing(classes))
             raise columns[0].refusal(codes < 0, problem, "Correct such rows.")
         return codes[:, None]
 
@@ -92,7 +96,7 @@ class Outcomes:
         columns, known = {}, np.ones(len(decisions), bool)
         for name, role in self.wanted.items():
             is_id, is_truth = role is Role.LABEL, role is Role.EITHER
-            values, title = table.columns[name], f"Column {quote(name)}"
+            values, title = table.columns[name], say("Column {name}", name=quote(name))
             columns[name] = column = to_column(values, title, wide=is_truth, any_types=is_id)
             column.place = table.place
             if (missing := column.missing()) is not None:
@@ -115,7 +119,9 @@ class Outcomes:
                 continue
             column = as_numbers(columns[name].take(kept))
             if (bad := ~np.isfinite(column.values) | (column.values < 0)).any():
-                raise column.refusal(bad, f"that cannot be a {option}", "Correct such rows.")
+                raise column.refusal(
+                    bad, say("that cannot be a {option}", option=option), "Correct such rows."
+                )
             part[option] = column.values.astype(np.float64)
         pl.DataFrame(part).write_parquet(self.folder / f"{self.parts:09}.parquet")
         self.parts, self.rows = self.parts + 1, self.rows + len(kept)

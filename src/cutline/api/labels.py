@@ -59,7 +59,10 @@ class LabelChoice(Evidenced[tuple[Findings, ...]]):
     def _rule(self, **evidence: object) -> LabelThresholds:
         if self.threshold is None:
             lacking = [label for label, at in self.by_label.items() if at is None]
-            raise InputError(f"No threshold was found for {listing(lacking)}, so there is no rule.")
+            raise InputError(
+                "No threshold was found for {lacking}, so there is no rule.",
+                lacking=listing(lacking),
+            )
         return LabelThresholds(thresholds=self.threshold, **self._origin.fields(**evidence))
 
     def predict(self, scores: ArrayLike) -> Flags:

@@ -22,8 +22,9 @@ _ENDINGS = re.compile(r"(?<=.)(\.(run|trec|res|txt|tsv|gz|bz2|xz|zstd?|zip))+$",
 def _checked_path(path: object) -> Path:
     if not is_path(path):
         raise InputError(
-            f"qrels and runs are paths of files, not a {type(path).__name__}. For judgments and"
-            " scores in a table, use cutline.evaluate with query=."
+            "qrels and runs are paths of files, not a {kind}. For judgments and scores in a table,"
+            " use cutline.evaluate with query=.",
+            kind=type(path).__name__,
         )
     return path
 
@@ -35,8 +36,9 @@ def named_runs(runs: Sequence[tuple[str | None, Path]]) -> dict[str, Path]:
         file = os.path.basename(_checked_path(path))  # noqa: PTH119
         if (name := name or _ENDINGS.sub("", file)) in named:
             raise InputError(
-                f"Two runs are called {quote(name)}. Name each, in a dict or on the command line as"
-                " NAME=FILE."
+                "Two runs are called {name}. Name each, in a dict or on the command line as "
+                "NAME=FILE.",
+                name=quote(name),
             )
         named[name] = path
     if not named:

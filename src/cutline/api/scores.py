@@ -12,6 +12,7 @@ from cutline.inputs.settings import check_choice, settings
 from cutline.inputs.sources import Reading, column_names, is_path
 from cutline.studies.placement import study_of
 from cutline.studies.request import Options, request
+from cutline.text import say
 
 
 def _in_logs(
@@ -30,8 +31,8 @@ def _in_logs(
             return logs.scores, data, {**ids, **reading, "only": logs.only}
     if scores is None:
         names = [] if data is None else column_names(paths[0] if paths else data, decoding)
-        held = f" The columns are {listing(names, 60)}." if names else ""
-        raise InputError(f"Give the scores as the first argument (--score).{held}")
+        held = say(" The columns are {names}.", names=listing(names, 60)) if names else ""
+        raise InputError("Give the scores as the first argument (--score).{held}", held=say(held))
     return scores, data, reading
 
 

@@ -70,7 +70,7 @@ def splits_of(
         else:
             splits = [(usable_among(train), usable_among(test)) for train, test in cv]
     except (TypeError, ValueError, IndexError) as error:
-        raise InputError(f"The rows cannot be split this way: {error}") from error
+        raise InputError("The rows cannot be split this way: {error}", error=error) from error
     if not splits or not all(len(rows) for split in splits for rows in split):
         raise InputError("The rows cannot be split this way: cv must give training and test rows.")
     return splits

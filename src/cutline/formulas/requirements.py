@@ -47,7 +47,9 @@ class Requirement(NamedTuple):
 def _parse(text: object, with_gaps: bool) -> Requirement:
     of_gap = _OF_GAP.fullmatch(text) if isinstance(text, str) else None
     if of_gap and not with_gaps:
-        raise InputError(f"{quote(text)} compares slices, which only the gate can require.")
+        raise InputError(
+            "{text} compares slices, which only the gate can require.", text=quote(text)
+        )
     plain = of_gap[2] + of_gap[4] if of_gap else text
     match = _FORM.fullmatch(plain) if isinstance(plain, str) else None
     try:
@@ -56,8 +58,9 @@ def _parse(text: object, with_gaps: bool) -> Requirement:
         bound = math.nan
     if match is None or not math.isfinite(bound):
         raise InputError(
-            f"{quote(text)} is not a requirement. Write one as 'precision>=0.9' or 'fall_out<=1%', "
-            "in quotes on a command line."
+            "{text} is not a requirement. Write one as 'precision>=0.9' or 'fall_out<=1%', in "
+            "quotes on a command line.",
+            text=quote(text),
         )
     metric, sign = lookup(match[1]), _SPELLINGS.get(match[2], match[2])
     low, high = metric.range
@@ -66,14 +69,21 @@ def _parse(text: object, with_gaps: bool) -> Requirement:
         requirement = Requirement(metric, sign, bound, of_gap[1], reference)
         if requirement.contrast == "gap" and (requirement.at_least or not 0 <= bound <= high - low):
             raise InputError(
-                f"{quote(text)} makes no sense. A gap's size, either way, takes an upper bound from"
-                f" 0 to {high - low:g}, as in 'gap({metric.name})<=0.05'."
+                "{text} makes no sense. A gap's size, either way, takes an upper bound from 0 to "
+                "{widest:g}, as in 'gap({metric})<=0.05'.",
+                text=quote(text),
+                widest=high - low,
+                metric=metric.name,
             )
         return requirement
     if not low <= bound <= high:
         raise InputError(
-            f"{metric.name} runs from {low:g} to {high:g}, so {quote(text)} makes no sense. For a"
-            " percentage, add %."
+            "{metric} runs from {low:g} to {high:g}, so {text} makes no sense. For a percentage, "
+            "add %.",
+            metric=metric.name,
+            low=low,
+            high=high,
+            text=quote(text),
         )
     return Requirement(metric, sign, bound)
 

@@ -45,7 +45,8 @@ class AuditedSample(Sample):
             return prediction_powered(metric, False), outcomes
         if not metric.plain_mean or metric.of_question is not None:
             raise InputError(
-                f"audited= (--audited) corrects the mean score only, not {metric.name}. Ask for the"
-                f" mean, or leave it out for the judge's own {metric.name}."
+                "audited= (--audited) corrects the mean score only, not {metric}. Ask for the "
+                "mean, or leave it out for the judge's own {metric}.",
+                metric=metric.name,
             )
         return prediction_powered(metric, self.uses_judge()), self

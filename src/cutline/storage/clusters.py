@@ -75,9 +75,12 @@ def _check_size(ids: Store, sizes: Integers, id_type: np.dtype[np.generic]) -> N
     [(largest, rows)] = ids.total(count).most_common(1)
     if rows > most:
         raise InputError(
-            f"The cluster {quote(largest)} has {rows:,} rows, and memory= (--memory) has room for"
-            f" {most:,} in one cluster. Raise that, or if this id stands for unknown, give those"
-            " rows their own ids."
+            "The cluster {largest} has {rows:,} rows, and memory= (--memory) has room for {most:,}"
+            " in one cluster. Raise that, or if this id stands for unknown, give those rows their "
+            "own ids.",
+            largest=quote(largest),
+            rows=rows,
+            most=most,
         )
 
 

@@ -64,8 +64,9 @@ class _Scratch:
         """A forked child shares the file's position, and would write over its parent's rows."""
         if os.getpid() != self._process:
             raise InputError(
-                "An evaluation on disk cannot be used in a forked process. Evaluate the file in the"
-                f" worker. {USE_SPAWN}"
+                "An evaluation on disk cannot be used in a forked process. Evaluate the file in "
+                "the worker. {use_spawn}",
+                use_spawn=USE_SPAWN,
             )
 
     def write(self, array: Array) -> _Extent:
@@ -81,8 +82,9 @@ class _Scratch:
                 self._put(lease.offset, np.ascontiguousarray(array))
             except OSError as error:
                 raise InputError(
-                    f"The temporary folder cannot hold this evaluation: {error.strerror}. Free some"
-                    " space, set TMPDIR to a larger disk, or raise memory= (--memory)."
+                    "The temporary folder cannot hold this evaluation: {strerror}. Free some "
+                    "space, set TMPDIR to a larger disk, or raise memory= (--memory).",
+                    strerror=error.strerror,
                 ) from None
         return _Extent(lease, lease.offset, array.dtype, array.shape)
 

@@ -162,9 +162,11 @@ class StoredRanking(Ranking):
         most = max(self._ranges.room, _ALWAYS_TALLIED)
         if (distinct := sum(self.each_block(lambda at, own: len(own.blocks[at].scores())))) > most:
             raise TooManyScores(
-                f"A table of all {distinct:,} distinct scores does not fit in memory= (--memory),"
-                f" which has room for {most:,}. Pass points= (--points) for an even selection of"
-                " them, or name the thresholds."
+                "A table of all {distinct:,} distinct scores does not fit in memory= (--memory), "
+                "which has room for {most:,}. Pass points= (--points) for an even selection of "
+                "them, or name the thresholds.",
+                distinct=distinct,
+                most=most,
             )
         pieces = self.each_block(lambda at, own: (own.blocks[at].scores(), *own.running(at)))
         scores, tp, fp = (np.concatenate(own)[::-1].copy() for own in zip(*pieces, strict=True))

@@ -13,6 +13,7 @@ import numpy as np
 
 from cutline.arrays import Integers
 from cutline.errors import InputError
+from cutline.text import say
 
 Result = TypeVar("Result")
 
@@ -47,13 +48,17 @@ class Store(ABC):
 
     @classmethod
     def unavailable(cls, what: str) -> InputError:
-        return InputError(f"{what} needs every row in memory, but {cls.refusal}")
+        return InputError(
+            "{what} needs every row in memory, but {refusal}", what=say(what), refusal=cls.refusal
+        )
 
     def check_slices(self, slices: int) -> None:
         if slices > self.most_slices:
             raise InputError(
-                f"This takes the {slices:,} slices one at a time, and the most for that on this"
-                f" engine is {self.most_slices:,}. Name one with slice= (--slice)."
+                "This takes the {slices:,} slices one at a time, and the most for that on this "
+                "engine is {most_slices:,}. Name one with slice= (--slice).",
+                slices=slices,
+                most_slices=self.most_slices,
             )
 
     @abstractmethod

@@ -22,6 +22,7 @@ from cutline.studies.request import Options, Request
 from cutline.studies.study import Scope, Study, whole_sample
 from cutline.studies.totals import TotalledSample, Totals, row_losses, totals_suffice
 from cutline.tasks.regression import Regression
+from cutline.text import say
 
 _REDUCE_EVERY, _MOST_WAITING = 1 << 16, 256  # rows, and batches
 
@@ -30,14 +31,16 @@ class _AccumulatedStudy(Study):
     def lacks(self, metric: Metric) -> str | None:
         if not _counts_suffice(self.settings) or labelling.suffices_for(metric):
             return None
-        return (
-            f"{metric.name} was not accumulated: this Accumulator kept counts, not scores. Add it"
-            " to metrics=."
+        return say(
+            "{metric} was not accumulated: this Accumulator kept counts, not scores. Add it to"
+            " metrics=.",
+            metric=metric.name,
         )
 
     def require_rows(self, what: str) -> None:
         raise InputError(
-            f"{what} needs the rows in order, which an Accumulator does not keep. Use evaluate."
+            "{what} needs the rows in order, which an Accumulator does not keep. Use evaluate.",
+            what=say(what),
         )
 
 
@@ -54,7 +57,10 @@ class _TotalledStudy(_AccumulatedStudy):
     def lacks(self, metric: Metric) -> str | None:
         if metric.name in self.settings.metrics:
             return None
-        return f"{metric.name} was not accumulated. Add it to the Accumulator's metrics=."
+        return say(
+            "{metric} was not accumulated. Add it to the Accumulator's metrics=.",
+            metric=metric.name,
+        )
 
     def _sample(self, model: str, scope: Scope) -> Sample:
         totals = self._totals[model]
@@ -117,7 +123,11 @@ class Accumulation:
                 keep_rows(dict(columns), drop_missing=True, optional=request.slicers, ignore=ignore)
             columns = batches.taken(columns, rows)
             if "weight" in columns and not least <= columns["weight"].extent()[1] <= most:
-                raise InputError(f"A batch's largest weight must be from {least:g} to {most:g}.")
+                raise InputError(
+                    "A batch's largest weight must be from {least:g} to {most:g}.",
+                    least=least,
+                    most=most,
+                )
             if self._counting:
                 request, columns = labelling.as_labels(request, columns, self._request)
             losses = {}
@@ -178,8 +188,10 @@ class Accumulation:
         first = self._request = self._request or request
         if request.columns != first.columns:
             raise InputError(
-                f"This batch has {_described(request)}, but earlier ones have {_described(first)}."
-                " Pass the same models, weights and slices each time."
+                "This batch has {request}, but earlier ones have {first}. Pass the same models, "
+                "weights and slices each time.",
+                request=_described(request),
+                first=_described(first),
             )
         if request.options != first.options:
             raise InputError("This batch reads as other classes than earlier ones. Pass classes=.")

@@ -91,8 +91,9 @@ class FurtherColumns:
     def _check_table(self, names: Iterable[str]) -> None:
         if self._data is None:
             raise InputError(
-                f"{quote(next(iter(names)))} names a column, but this evaluation has no table: it"
-                " was made without data=, or pickled without its frame. Pass the column's values."
+                "{names} names a column, but this evaluation has no table: it was made without "
+                "data=, or pickled without its frame. Pass the column's values.",
+                names=quote(next(iter(names))),
             )
         if self._check_unchanged is not None:
             self._check_unchanged()
@@ -104,11 +105,16 @@ class FurtherColumns:
             column = column.take(self._turns)
         elif self._turns is not None:
             raise InputError(
-                f"{column.name} has {len(column):,} rows, which is fewer than the truth has."
+                "{column} has {rows:,} rows, which is fewer than the truth has.",
+                column=column.name,
+                rows=len(column),
             )
         if len(column) != self._rows:
             raise InputError(
-                f"{column.name} has {len(column):,} rows but the truth has {self._rows:,}."
+                "{column} has {length:,} rows but the truth has {rows:,}.",
+                column=column.name,
+                length=len(column),
+                rows=self._rows,
             )
         column = column if self._positions is None else column.take(self._positions)
         return column if self._queries is None else self._queries.one_each(column)

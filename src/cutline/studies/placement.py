@@ -101,8 +101,9 @@ def _on_disk(
     if 4 * (rows / chunk) ** 2 > max(budget // 4, 1 << 22):  # where each chunk meets each range
         least = (16 * (2 * rows * _row_bytes(width)) ** 2) ** (1 / 3)
         raise InputError(
-            f"memory= (--memory) is too small for about {rows:,} rows. Pass at least"
-            f" {math.ceil(least / 1e6):,}MB."
+            "memory= (--memory) is too small for about {rows:,} rows. Pass at least {megabytes:,}MB.",
+            rows=rows,
+            megabytes=math.ceil(least / 1000000.0),
         )
     last, check_unchanged = Table({}), change_guard(path, reading)
 

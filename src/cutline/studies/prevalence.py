@@ -13,8 +13,8 @@ def at_prevalence(data: Dataset, whole: BinarySample, prevalence: float) -> Data
     negatives, positives = whole.support().tolist()
     if not 0 < (own := positives / (negatives + positives)) < 1:
         raise InputError(
-            "prevalence= (--prevalence) needs rows of both classes, and these have no"
-            f" {'negatives' if positives else 'positives'}."
+            "prevalence= (--prevalence) needs rows of both classes, and these have no {which}.",
+            which=say("negatives") if positives else say("positives"),
         )
     shift = Shift(prevalence, own, data.weights.sampled, whole.length)
     note = say(

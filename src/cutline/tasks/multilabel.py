@@ -73,8 +73,10 @@ class Multilabel(Task):
         for model, matrix in matrices.items():
             if not is_wide(matrix):
                 raise InputError(
-                    f"{matrix.name} has one value a row, but the truth has {len(labels):,} labels."
-                    " Pass a column for each label."
+                    "{matrix} has one value a row, but the truth has {n_labels:,} labels. Pass a "
+                    "column for each label.",
+                    matrix=matrix.name,
+                    n_labels=len(labels),
                 )
             scale = problem.scales.get(model)
             scores = scores_prediction(matrix, scale, problem.thresholds.get(model))
@@ -134,7 +136,9 @@ def _from_lists(
             matrices[model] = in_class_order(given, model, scored[model], labels)
         else:
             name, needed = as_matrix(given, model).name, len(scored[model])
-            raise InputError(f"{name} needs a column for each of the {needed:,} labels.")
+            raise InputError(
+                "{name} needs a column for each of the {needed:,} labels.", name=name, needed=needed
+            )
     order = {model: tuple(columns) for model, columns in scored.items()}
     return list_flags(truth, labels), labels, matrices, order
 
@@ -144,7 +148,8 @@ def _labels_in(*columns: Column) -> list[Label]:
     labels = {label: None for column in columns for row in distinct_lists(column) for label in row}
     if None in labels or not labels:
         raise InputError(
-            f"{columns[0].name} or a model has a missing label in a list, or no labels."
+            "{column} or a model has a missing label in a list, or no labels.",
+            column=columns[0].name,
         )
     check_size(len(labels), columns[0].name)
     return merge_classes(list(labels))
@@ -156,14 +161,16 @@ def _column_labels(given: Given, stated: list[Label] | None, seen: list[Label]) 
         stated = names_as_classes(list(given), stated or seen) or stated
     elif given.values.dtype.kind in "iu" and given.extent()[1] > 1:
         raise InputError(
-            f"{given.name} holds as many whole numbers in every row, which could be labels or scores."
-            " Pass labels as sets, or scores as floats."
+            "{given} holds as many whole numbers in every row, which could be labels or scores. "
+            "Pass labels as sets, or scores as floats.",
+            given=given.name,
         )
     elif not stated and all(isinstance(label, int) and 0 <= label < width(given) for label in seen):
         return list(range(width(given)))
     if not stated:
         raise InputError(
-            f"Nothing says which of {listing(seen, 6)} each column of scores belongs to. Pass"
-            " classes= (--classes) in the columns' order."
+            "Nothing says which of {seen} each column of scores belongs to. Pass classes= "
+            "(--classes) in the columns' order.",
+            seen=listing(seen, 6),
         )
     return stated

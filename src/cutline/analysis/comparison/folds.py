@@ -72,7 +72,8 @@ def leaderboard(study: Study, name: str | None) -> list[Standing]:
     metric = selection.headline(study, study.models) if name is None else study.metric(name)
     if metric.direction is None:
         raise InputError(
-            f"Neither more nor less {metric.name} is better, so it cannot rank models."
+            "Neither more nor less {metric} is better, so it cannot rank models.",
+            metric=metric.name,
         )
     for model in study.models:
         caution_about(study, metric, model)

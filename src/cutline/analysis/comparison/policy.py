@@ -17,7 +17,8 @@ from cutline.studies.study import Study
 def _size(margin: object) -> float:
     if isinstance(margin, bool) or not (isinstance(margin, Real) and 0 <= float(margin) < math.inf):
         raise InputError(
-            f"margin is how much worse the candidate may be: 0 or more, not {quote(margin)}."
+            "margin is how much worse the candidate may be: 0 or more, not {margin}.",
+            margin=quote(margin),
         )
     return float(margin)
 
@@ -30,16 +31,23 @@ def _margins(
     if isinstance(margin, Mapping):
         sizes = {lookup(name).name: _size(size) for name, size in margin.items()}
         if len(sizes) < len(margin):
-            raise InputError(f"margin names one metric twice, among {listing(margin)}.")
+            raise InputError(
+                "margin names one metric twice, among {margin}.", margin=listing(margin)
+            )
     else:
         sizes = dict.fromkeys(names, _size(margin))
     if stray := [name for name in sizes if name not in (*names, guard and guard.name)]:
         raise InputError(
-            f"There is a margin for {listing(stray)}, but the gate judges by {listing(names)}. Name"
-            " every metric with metric= (--metric)."
+            "There is a margin for {stray}, but the gate judges by {names}. Name every metric with"
+            " metric= (--metric).",
+            stray=listing(stray),
+            names=listing(names),
         )
     if missing := [name for name in names if name not in sizes]:
-        raise InputError(f"There is no margin for {listing(missing)}. Give each metric one, or 0.")
+        raise InputError(
+            "There is no margin for {missing}. Give each metric one, or 0.",
+            missing=listing(missing),
+        )
     margins = tuple(Margin(metric, sizes[metric.name]) for metric in metrics)
     return margins, guard and Margin(guard, sizes.get(guard.name, margins[0].size))
 
@@ -47,7 +55,8 @@ def _margins(
 def _candidate(study: Study, baseline: str | None, candidate: str | None) -> str:
     if candidate is None and (baseline is not None or len(study.models) > 1):
         raise InputError(
-            f"Name the model to judge with candidate=. Choose from {listing(study.models)}."
+            "Name the model to judge with candidate=. Choose from {models}.",
+            models=listing(study.models),
         )
     return study.model(candidate)
 
@@ -86,7 +95,8 @@ def policy(
     models = [candidate, baseline := study.model(baseline)]
     if candidate == baseline:
         raise InputError(
-            f"The baseline and the candidate are both {quote(candidate)}. Name two models."
+            "The baseline and the candidate are both {candidate}. Name two models.",
+            candidate=quote(candidate),
         )
     metrics = (
         [selection.headline(study, models)] if metric is None else selection.named(metric, study)
@@ -94,8 +104,9 @@ def policy(
     for judged in metrics:
         if judged.direction is None:
             raise InputError(
-                f"Neither more nor less {judged.name} is better, so it cannot gate. Put a bound on"
-                " it with require=."
+                "Neither more nor less {judged} is better, so it cannot gate. Put a bound on it "
+                "with require=.",
+                judged=judged.name,
             )
         for model in models:
             caution_about(study, judged, model)

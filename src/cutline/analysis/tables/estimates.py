@@ -182,7 +182,8 @@ def _class_metrics(study: Study, names: MetricNames, model: str) -> list[Metric]
     for metric in (metrics := selection.named(names)):
         if metric.reads is not Reads.COUNTS and not study.task.scores_each_class:
             raise InputError(
-                f"With two classes, {metric.name} is one number for both. Ask metrics() for it."
+                "With two classes, {metric} is one number for both. Ask metrics() for it.",
+                metric=metric.name,
             )
     return metrics
 

@@ -40,7 +40,9 @@ def _options_from_file(command: App, _: tuple[str, ...], arguments: ArgumentColl
         try:
             options = tomllib.loads(Path(token.value).read_text("utf-8-sig"))
         except (OSError, ValueError) as error:
-            raise InputError(f"Cannot read {quote(token.value)} as TOML: {error}") from None
+            raise InputError(
+                "Cannot read {value} as TOML: {error}", value=quote(token.value), error=error
+            ) from None
         for option in ("margin", "threshold"):
             if isinstance(table := options.get(option), dict):
                 options[option] = [f"{name}={value}" for name, value in table.items()]
