@@ -10,6 +10,7 @@ import cutline
 from cutline.api.kinds import Direction, Scale, TaskName
 from cutline.cli.output import COLUMNS, READING, Output, working
 from cutline.errors import InputError, listing, quote
+from cutline.text import say
 
 if TYPE_CHECKING:
     from cutline import Evaluation
@@ -215,7 +216,9 @@ def number(text: str, option: str) -> float:
     try:
         return int(text) if text.lstrip("+-").isdigit() else float(text)
     except ValueError:
-        raise InputError(f"{option} takes a number, not {quote(text)}.") from None
+        raise InputError(
+            "{option} takes a number, not {text}.", option=option, text=quote(text)
+        ) from None
 
 
 def named_numbers(texts: list[str], option: str, example: str) -> dict[str, float]:
@@ -223,7 +226,9 @@ def named_numbers(texts: list[str], option: str, example: str) -> dict[str, floa
     pairs = [text.rpartition("=") for text in texts]
     numbers = {name: number(value, option) for name, _, value in pairs}
     if len(numbers) < len(pairs):
-        raise InputError(f"{option} was given twice. For one {example}.")
+        raise InputError(
+            "{option} was given twice. For one {example}.", option=option, example=say(example)
+        )
     return numbers
 
 
@@ -258,7 +263,7 @@ def cell_costs(texts: list[str] | None) -> dict[str, float | str] | None:
         cell, _, cost = text.partition("=")
         if not cost or cell in costs:
             raise InputError(
-                f"--cost takes each cell once, as fp=1 or fn=amount, not {quote(text)}."
+                "--cost takes each cell once, as fp=1 or fn=amount, not {text}.", text=quote(text)
             )
         try:
             costs[cell] = float(cost)
@@ -272,7 +277,7 @@ def run_plugins(paths: list[Path] | None) -> None:
 
     for path in paths or []:
         if not path.is_file():
-            raise InputError(f"--plugin names {quote(str(path))}, which is not a file.")
+            raise InputError("--plugin names {path}, which is not a file.", path=quote(str(path)))
         runpy.run_path(str(path))
 
 
@@ -282,8 +287,10 @@ def data_of(files: list[str], reading: Reading, needs_id: bool = True) -> str | 
         return files[0]
     if needs_id and not reading.on:
         raise InputError(
-            f"There are {len(files)} files: {listing(files, 3)}. If each holds a model, pass --on"
-            ' with the id column. If they are parts of one table, quote a glob such as "*.csv".'
+            "There are {n_files} files: {files}. If each holds a model, pass --on with the id "
+            'column. If they are parts of one table, quote a glob such as "*.csv".',
+            n_files=len(files),
+            files=listing(files, 3),
         )
     stems = [Path(file).name.removesuffix(".gz").rsplit(".", 1)[0] for file in files]
     folders = [Path(file).absolute().parent.name for file in files]
@@ -323,7 +330,9 @@ def _load_scores(
     options = {name: value for name, value in options.items() if value is not None}
     if stray := sorted(options.keys() - signature(cutline.evaluate_scores).parameters.keys()):
         option = stray[0].replace("_", "-")
-        raise InputError(f"--{option} does not apply to scores with no truth. Leave it out.")
+        raise InputError(
+            "--{option} does not apply to scores with no truth. Leave it out.", option=option
+        )
     data = data_of(files, shared.reading, needs_id=False)
     scores = models[0] if models and len(models) == 1 else models
     with working(f"Reading {files[0]}"):
@@ -345,14 +354,19 @@ def load(
         )
         no_truth = " For scores with no truth, pass --task scores." if truth is None else ""
         raise InputError(
-            f"Name the columns with {wanted}. {file} has"
-            f" {listing(column_names(file, reading if file == data else {}), 60)}.{no_truth}"
+            "Name the columns with {wanted}. {file} has {columns}.{no_truth}",
+            wanted=say(wanted),
+            file=file,
+            columns=listing(column_names(file, reading if file == data else {}), 60),
+            no_truth=say(no_truth),
         )
     settings = asdict(shared.data)
     settings.update(reading)
     for option in ("direction", "audited"):
         if settings.pop(option):
-            raise InputError(f"--{option} is for scores with no truth. Pass it with --task scores.")
+            raise InputError(
+                "--{option} is for scores with no truth. Pass it with --task scores.", option=option
+            )
     run_plugins(settings.pop("plugin"))
     settings["threshold"] = _thresholds(shared.data.threshold or [])
     settings["bins"] = parse_bins(shared.data.bins or [])

@@ -13,6 +13,7 @@ from cutline.arrays import Values
 from cutline.errors import InputError, quote, suggestion
 from cutline.summaries.counts import Counts
 from cutline.summaries.terms import Means
+from cutline.text import say
 
 Formula = TypeVar("Formula", bound=Callable[..., object])
 Direction: TypeAlias = Literal["higher", "lower"] | None
@@ -158,7 +159,12 @@ class Metric(NamedTuple):
         """The member of a family such as f{beta} with this parameter."""
         assert self.parameter is not None
         if not self.parameter.allows(number):
-            raise InputError(f"In {self.name}, {self.parameter.rule}; it is {number:g}.")
+            raise InputError(
+                "In {name}, {rule}; it is {number:g}.",
+                name=self.name,
+                rule=say(self.parameter.rule),
+                number=number,
+            )
         spelled = np.format_float_positional(number, trim="-")
         name, label, korean = (
             _PLACEHOLDER.sub(spelled, text) for text in (self.name, self.label, self.korean)
@@ -248,8 +254,10 @@ def lookup(name: object) -> Metric:
     if found is None:
         names = _spellings(str(name))
         raise InputError(
-            f"There is no metric {quote(name)}.{suggestion(name, names)} "
-            "`cutline metrics` and cutline.list_metrics() list them all."
+            "There is no metric {name}.{nearest} `cutline metrics` and cutline.list_metrics() list"
+            " them all.",
+            name=quote(name),
+            nearest=suggestion(name, names),
         )
     return found
 

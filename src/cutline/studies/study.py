@@ -22,6 +22,7 @@ from cutline.studies.dataset import Dataset
 from cutline.studies.prevalence import at_prevalence
 from cutline.tasks import TASKS, Task
 from cutline.tasks.binary import Binary
+from cutline.text import say
 
 Result = TypeVar("Result")
 AnySample = TypeVar("AnySample", bound=Sample)
@@ -74,7 +75,8 @@ class Study:
         """The model meant, which needs no naming when there is one."""
         if name is None and len(self.models) > 1:
             raise InputError(
-                f"There are several models: {listing(self.models)}. Name one with model=."
+                "There are several models: {models}. Name one with model=.",
+                models=listing(self.models),
             )
         return self.parts(name, None)[0].model
 
@@ -122,8 +124,11 @@ class Study:
         if not offers(self.task):
             suited = [task for task in TASKS.values() if offers(task)]
             raise InputError(
-                f"{what} is for {one_of([task.name for task in suited])} tasks, and this one is"
-                f" {self.task.name}.{self.task.way_to([task.name for task in suited])}"
+                "{what} is for {suited} tasks, and this one is {task}.{way_to}",
+                what=say(what),
+                suited=one_of([say(task.name) for task in suited]),
+                task=say(self.task.name),
+                way_to=say(self.task.way_to([task.name for task in suited])),
             )
 
     def lacks(self, metric: Metric) -> str | None:

@@ -13,6 +13,7 @@ from cutline.inputs.problem import Problem, Target, is_wide
 from cutline.inputs.rows import Weights
 from cutline.samples.sample import Sample
 from cutline.summaries.rows import Rows
+from cutline.text import say
 
 
 class Task(ABC):
@@ -100,7 +101,8 @@ class Task(ABC):
         }
         if problem.query is not None and "query" not in self.options:
             raise InputError(
-                f"query does not apply to a {self.name} task. Leave out one of the two."
+                "query does not apply to a {task} task. Leave out one of the two.",
+                task=say(self.name),
             )
         for option, value in passed.items():
             if value and option not in self.options:
@@ -108,13 +110,18 @@ class Task(ABC):
                     " Or, for one class against the rest, pass positive= (--positive) and no task."
                 )
                 raise InputError(
-                    f"{option} does not apply to a {self.name} task. Leave it out.{other}"
+                    "{option} does not apply to a {task} task. Leave it out.{other}",
+                    option=option,
+                    task=say(self.name),
+                    other=say(other),
                 )
 
     def misfit(self) -> InputError:
         return InputError(
-            f"The columns do not fit a {self.name} task, which takes {self.takes}. Evaluate several"
-            " outputs one at a time."
+            "The columns do not fit a {task} task, which takes {takes}. Evaluate several outputs "
+            "one at a time.",
+            task=say(self.name),
+            takes=say(self.takes),
         )
 
     def columns(self, problem: Problem) -> tuple[Column, dict[str, Column]]:
