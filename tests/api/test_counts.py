@@ -97,7 +97,7 @@ def test_the_command(cli):
 
 def test_paired_odds_ratios_are_tested_on_the_log_scale():
     truth, old, new = np.indices((2, 2, 2)).reshape(3, -1)
-    count = np.array([500, 40, 90, 50, 40, 60, 20, 200])
+    count = np.array([100, 8, 18, 10, 8, 12, 4, 40])
     ev = cutline.evaluate(truth, {"old": old, "new": new}, count=count)
     influences, unseen, n = [], 0, count.sum()
     for flagged in (old, new):
