@@ -292,14 +292,10 @@ def data_of(files: list[str], reading: Reading, needs_id: bool = True) -> str | 
             n_files=len(files),
             files=listing(files, 3),
         )
-    stems = [Path(file).name.removesuffix(".gz").rsplit(".", 1)[0] for file in files]
-    folders = [Path(file).absolute().parent.name for file in files]
-    # lm-evaluation-harness names a log after its task and time, and the folder after the model.
-    logs = all(stem.startswith("samples_") for stem in stems)
-    choices = (folders, stems) if logs else (stems, folders)
-    names = next((each for each in choices if len(set(each)) == len(files)), files)
+    from cutline.api.columns import model_names
+
     by_model = {}
-    for name, file in zip(names, files, strict=True):
+    for name, file in zip(model_names(files), files, strict=True):
         if "=" in file and not Path(file).exists():
             name, file = file.split("=", 1)
         by_model[name] = file
