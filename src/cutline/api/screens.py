@@ -220,7 +220,10 @@ def screen_of(
         bound = signature.bind(*arguments, **options)
     except TypeError as error:
         raise InputError(
-            f"show({name!r}) {error}. Its options are {listing(signature.parameters, 20)}."
+            "show({name!r}) {error}. Its options are {parameters}.",
+            name=name,
+            error=error,
+            parameters=listing(signature.parameters, 20),
         ) from None
     bound.apply_defaults()
     usual = bound.arguments.get("digits", 4)  # a paper's table has a default of its own
