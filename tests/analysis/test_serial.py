@@ -1,6 +1,7 @@
 """The caution on errors that are correlated from row to row."""
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy.signal import lfilter
 from scipy.special import expit
@@ -65,3 +66,25 @@ def test_blocks_that_are_too_long_are_named_as_the_cause(block, too_few):
     ev = evaluate("y", "p", data=log, by="day", cluster="time", bins={"cluster": ROWS // block})
     for screen in (ev.show("gaps"), ev.show("weak_slices", rows), ev.gate(require="gap(f1)<=0.1")):
         assert ("too few clusters" in str(screen).lower()) == too_few
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "evaluate --pred a --pred b --format json",
+        "compare --pred a --pred b --format csv",
+        "gaps --pred a --by day --format json",
+        "weak-slices --pred a --format csv",
+        "plan --pred a --pred b --width 0.01 --format json",
+        "gate --baseline a --candidate b --format json",
+        "gate --baseline a --candidate b --format junit",
+    ],
+)
+def test_output_for_programs_carries_the_caution(cli, tmp_path, command):
+    rows = np.arange(ROWS)
+    log = {"y": TRUTH, "a": scores(DRIFTING), "b": scores(DRIFTING + NOISE[::-1] / 9)}
+    pl.DataFrame(log | {"day": rows // 500, "id": rows}).write_csv(file := tmp_path / "log.csv")
+    verb, *options = command.split()
+    _, out, err = cli(verb, file, "--truth", "y", *options)
+    assert (out if "junit" in command else err).count("Neighbouring rows") == 1
+    assert len(set(err.splitlines())) == len(err.splitlines())

@@ -182,3 +182,19 @@ def test_a_perfect_judges_correlation_is_shown_as_one():
     for rows in range(300, 310):
         screen = str(evaluate_scores(QUALITY[:400], audited=first(QUALITY[:400], rows)))
         assert "with people is 1.0000." in " ".join(screen.split())
+
+
+@pytest.mark.parametrize("by", [None, ROW % 2])
+def test_the_judges_noise_does_not_widen_a_difference_of_like_models(by):
+    rng = np.random.default_rng(0)
+    people = {"a": RIGHT, "b": abs(RIGHT - (rng.random(len(ROW)) < 0.05))}
+    judge = {m: abs(scores - (rng.random(len(ROW)) < 0.12)) for m, scores in people.items()}
+    ev = evaluate_scores(judge, audited={m: first(s, 600) for m, s in people.items()}, by=by)
+    alone = evaluate_scores(
+        {m: s[:600] for m, s in people.items()}, by=None if by is None else by[:600]
+    ).compare()
+    table, means = ev.compare(), [ev.metric("mean", model).value for model in "ab"]
+    assert table["difference"][0] == pytest.approx(means[0] - means[1])
+    assert table["difference"].is_between(table["lower"], table["upper"]).all()
+    assert ((table["upper"] - table["lower"]) < 1.03 * (alone["upper"] - alone["lower"])).all()
+    assert ((table["p_value"] < 0.05) == (table["lower"] * table["upper"] > 0)).all()

@@ -1,6 +1,7 @@
 """Rankings by query, against brute force and as a user meets them."""
 
 import pickle
+import re
 from itertools import permutations
 
 import numpy as np
@@ -244,3 +245,29 @@ def test_mrr_at_a_depth_is_its_mean_over_tied_orders():
     ev = evaluate([0, 1, 0, 1, 0, 0, 0], [3, 2, 1, 5, 5, 5, 5], query=list("aaabbbb"))
     found = [ev.metric(f"mrr@{k}").value for k in (1, 2, 9)]
     assert found == pytest.approx([1 / 8, (1 / 2 + 3 / 8) / 2, (1 / 2 + 25 / 48) / 2])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("ndcg10", "ndcg@10"), ("NDCG_10", "ndcg@10"), ("ndcg", "ndcg@10"), ("recall_50", "recall@50")],
+)
+def test_a_suggestion_keeps_the_depth(typed, meant):
+    with pytest.raises(InputError, match=f"Did you mean '{meant}'"):
+        evaluate("grade", "old", data=FRAME, query="query").metric(typed)
+
+
+@pytest.mark.parametrize(("lang", "rows"), [("en", r"(?i)\brows\b"), ("ko", "(?<![가-힣])행")])
+def test_sizes_are_called_queries(lang, rows):
+    frame = FRAME.head(300).with_columns(half=pl.col("user") % 2, twin=pl.col("old").shift(1).fill_null(0))
+    ev = evaluate("grade", ["old", "twin"], data=frame, query="query", by="half", lang=lang)
+    gate = ev.gate("old", "twin", require="mrr>=0.5")
+    screens = [ev.show(name) for name in ("evaluate", "compare", "gaps", "leaderboard")]
+    for shown in (*screens, gate, gate.to_junit(), ev.cautions(), ev.rows_needed(difference=0.1)):
+        assert not re.search(rows, str(shown))
+
+
+def test_dropped_items_are_still_called_rows():
+    frame = FRAME.with_columns(FRAME["old"].clone().scatter([3, 4], None))
+    ev = evaluate("grade", "old", data=frame, query="query", drop_missing=True)
+    assert "200 queries" in str(ev)
+    assert all(note in " ".join(str(ev).split()) for note in ev.notes)

@@ -1,6 +1,8 @@
 """Scores with no truth, against SciPy and brute force."""
 
 import pickle
+import re
+from inspect import signature
 from itertools import combinations
 
 import numpy as np
@@ -183,3 +185,55 @@ def test_scores_that_differ_only_by_rounding_are_equal(options):
 def test_a_table_for_each_model_is_refused_with_what_to_do():
     with pytest.raises(InputError, match="join the tables first"):
         evaluate_scores("fast", data={"a": FRAME, "b": FRAME}, on="question")
+
+
+def ratings(rows, seed):
+    rng = np.random.default_rng(seed)
+    a = rng.choice(5, rows, p=[0.1, 0.15, 0.25, 0.3, 0.2]) + 1
+    return {"a": a, "b": np.clip(a + rng.integers(-1, 2, rows), 1, 5)}
+
+
+@pytest.mark.parametrize("rows", [60, 2000])
+def test_the_gate_and_compare_agree_on_a_median_of_ratings(rows):
+    for seed in range(3):
+        ev = evaluate_scores(ratings(rows, seed))
+        limits = "difference", "lower", "upper"
+        assert ev.gate("b", "a", "median").table()[limits].equals(ev.compare("median")[limits])
+        assert "could have shown" not in str(ev.show("compare", "median"))
+
+
+def test_a_median_that_moves_in_steps_has_no_plan_for_a_difference():
+    for rows, difference in [(60, 1), (300, 0.2), (2000, 2)]:
+        with pytest.raises(InputError, match="median moves in steps of 1"):
+            evaluate_scores(ratings(rows, 0)).rows_needed("median", difference=difference)
+    # Whole milliseconds tie too, but their steps are small. A normal median's variance is πσ²/2n.
+    times = np.random.default_rng(0).normal(500, 60, (2, 1000)).round()
+    plan = evaluate_scores(dict(zip("ab", times, strict=True))).rows_needed("median", difference=10)
+    assert plan.rows == pytest.approx(np.pi * (2.8 * 60 / 10) ** 2, rel=0.5)
+
+
+def test_a_width_is_planned_for_clustered_ratings_whose_median_is_certain():
+    ev = evaluate_scores(np.tile([2, 3, 3, 3, 4], 100), cluster=np.arange(500) // 5)
+    assert ev.rows_needed("median", width=0.5).rows < 500
+
+
+@pytest.mark.parametrize("cluster", [None, np.arange(12) // 2])
+def test_rounding_error_wins_nothing(cluster):
+    tenths = np.arange(12)
+    a, b = tenths * 0.1, tenths / 10
+    assert (a != b).any()
+    b[-1] += 1e-9
+    table = evaluate_scores({"a": a, "b": b}, cluster=cluster).compare("mean")
+    assert table["wins", "ties", "losses"].row(0) == (0, 11 if cluster is None else 5, 1)
+
+
+def test_questions_tie_when_their_means_differ_by_rounding():
+    scores = {"a": [1000.1, 1000.2] * 3, "b": [1000.15, 1000.15] * 3}
+    assert evaluate_scores(scores, cluster=[0, 0, 1, 1, 2, 2]).compare("mean")["ties"][0] == 3
+
+
+def test_the_help_lists_just_the_options_that_apply(cli):
+    listed = set(re.findall(r"^\W{0,4}--([a-z-]+)", cli("scores", "--help")[1], re.MULTILINE))
+    taken = {name.replace("_", "-") for name in signature(evaluate_scores).parameters}
+    of_command = {"score", "metric", "interval", "resamples", "html", "plugin", "format", "digits"}
+    assert listed - of_command == taken - {"scores", "data"}
