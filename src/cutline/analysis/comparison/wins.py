@@ -35,10 +35,10 @@ def wins_ties_losses(metric: Metric, first: Sample, second: Sample) -> Integers:
             known, mass = ~np.isnan(lead), 1.0 if weights.mass is None else weights.mass
             # Adding the same scores in another order rounds too.
             rounding = _rounding(*scores) * (lead != 0) + 1e-12 * np.abs(lead)
-            lead, rounding = (
+            total, allowed = (
                 np.bincount(one.clusters(), np.nan_to_num(each * mass)) for each in (lead, rounding)
             )
-            lead[np.abs(lead) <= rounding] = 0
+            lead = np.where(np.abs(total) <= allowed, 0.0, total)
             lead[np.bincount(one.clusters(), known) == 0] = np.nan
             grouping, copies = one.cluster_grouping(), None
         return np.array([grouping.total(unit, copies) for unit in (lead > 0, lead == 0, lead < 0)])
