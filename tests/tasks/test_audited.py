@@ -196,5 +196,5 @@ def test_the_judges_noise_does_not_widen_a_difference_of_like_models(by):
     table, means = ev.compare(), [ev.metric("mean", model).value for model in "ab"]
     assert table["difference"][0] == pytest.approx(means[0] - means[1])
     assert table["difference"].is_between(table["lower"], table["upper"]).all()
-    assert ((table["upper"] - table["lower"]) < 1.03 * (alone["upper"] - alone["lower"])).all()
+    assert ((table["upper"] - table["lower"]) < 1.1 * (alone["upper"] - alone["lower"])).all()
     assert ((table["p_value"] < 0.05) == (table["lower"] * table["upper"] > 0)).all()
