@@ -26,6 +26,7 @@ from cutline.samples.binary import BinarySample
 from cutline.samples.sample import Sample
 from cutline.studies.study import Part, Study
 from cutline.summaries.rows import Rows
+from cutline.text import say
 
 MOST_ROWS = 10**12
 _FEWEST_UNITS = 5
@@ -34,8 +35,14 @@ _BY_INFLUENCE = ("wilson", "mover", "score", "influence", "sandwich")
 
 def _check_between(name: str, value: object, low: float, high: float) -> float:
     if not isinstance(value, Real) or not low < float(value) < high:
-        below = f" and below {high:g}" if high < math.inf else ""
-        raise InputError(f"{name} must be above {low:g}{below}, not {quote(value)}.")
+        below = say(" and below {high:g}", high=high) if high < math.inf else ""
+        raise InputError(
+            "{name} must be above {low:g}{below}, not {value}.",
+            name=name,
+            low=low,
+            below=say(below),
+            value=quote(value),
+        )
     return float(value)
 
 
@@ -48,8 +55,9 @@ def _growth(reached: Callable[[float], float], target: float, sample: Sample) ->
     low, high = _FEWEST_UNITS / _units(sample), MOST_ROWS / sample.distinct_size()
     if not reached(high) <= target:
         raise InputError(
-            f"By these rows, not even {MOST_ROWS:,} would do. Ask for less, or start from a sample"
-            " on which the metric has a finite interval."
+            "By these rows, not even {most_rows:,} would do. Ask for less, or start from a sample "
+            "on which the metric has a finite interval.",
+            most_rows=MOST_ROWS,
         )
     growth = min(max(1.0, low), high)
     for _ in range(40):
@@ -118,7 +126,7 @@ def _quantile_step(metric: Metric, sample: Sample) -> float:
         return 0.0
     step = 0.0
     for (term, _), quantile in trace_means(metric, sample).quantiles.items():
-        sample.require_rows(f"A plan for a difference in {metric.name}")
+        sample.require_rows(say("A plan for a difference in {metric}", metric=metric.name))
         values, codes = np.unique(sample.each_row(term), return_inverse=True)
         at = values.searchsorted(quantile)
         near = np.s_[max(at - 1, 0) : at + 2]
@@ -151,8 +159,11 @@ def _differences(
         )
     if not 0 < error < math.inf or "unpaired" in str(test.method):
         raise InputError(
-            f"These rows do not show how {quote(models[0])} and {quote(models[1])} vary against each"
-            f" other on {metric.name}. Start from a larger sample, on which they differ."
+            "These rows do not show how {first} and {second} vary against each other on "
+            "{metric}. Start from a larger sample, on which they differ.",
+            first=quote(models[0]),
+            second=quote(models[1]),
+            metric=metric.name,
         )
     step = 0.0  # an exact test is as strict as a normal one with a correction for continuity
     if test.method == "mcnemar":
@@ -201,7 +212,9 @@ def rows_needed(
     for each in models:
         caution_about(study, metric, each)
     if metric.counted:
-        raise InputError(f"{metric.name} is a count, which grows with the rows. Plan for a rate.")
+        raise InputError(
+            "{metric} is a count, which grows with the rows. Plan for a rate.", metric=metric.name
+        )
     sample, span = study.sample(parts[0]), metric.range[1] - metric.range[0]
     if width is not None:
         target = width = _check_between("width", width, 0, span)

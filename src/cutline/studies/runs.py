@@ -28,7 +28,9 @@ class Judgments:
         self.name, self.judged = qrels.name, qrels.rows["query"].unique().sort()
         relevant = qrels.rows.filter(pl.col("relevance") > 0)
         if relevant.is_empty():
-            raise InputError(f"{self.name} has no relevance above 0, so no document is relevant.")
+            raise InputError(
+                "{name} has no relevance above 0, so no document is relevant.", name=self.name
+            )
         self.queries = relevant.group_by("query").len().sort("query")
         self._relevant = self._coded(relevant).with_row_index("judgment")
         self._documents = qrels.rows["document"]
@@ -69,8 +71,12 @@ class Judgments:
         unjudged = len(ids) - ids.is_in(self.judged.implode()).sum()
         if unjudged == len(ids):
             raise InputError(
-                f"{run.name} and {self.name} have no query in common. One has {listing(ids, 3)} and"
-                f" the other {listing(self.judged, 3)}. Ids must be spelled alike."
+                "{run} and {name} have no query in common. One has {ids} and the other {judged}. "
+                "Ids must be spelled alike.",
+                run=run.name,
+                name=self.name,
+                ids=listing(ids, 3),
+                judged=listing(self.judged, 3),
             )
         notes: list[str] = []
         if omitted := len(self.queries) - ids.is_in(self.queries["query"].implode()).sum():
@@ -116,11 +122,17 @@ def _rows_of(queries: pl.Series, ids: Column) -> Integers:
     row_of = {key: row for row, key in enumerate(keys)}
     if len(row_of) < len(keys):
         repeated = next(key for row, key in enumerate(keys) if row_of[key] != row)
-        raise InputError(f"{ids.name} holds {quote(repeated)} twice. Keep one row for each query.")
+        raise InputError(
+            "{ids} holds {repeated} twice. Keep one row for each query.",
+            ids=ids.name,
+            repeated=quote(repeated),
+        )
     if absent := [query for query in queries if id_key(query) not in row_of]:
         raise InputError(
-            f"{ids.name} lacks {len(absent):,} of the judged queries: {listing(absent, 6)}. Add a"
-            " row for each."
+            "{ids} lacks {n_absent:,} of the judged queries: {absent}. Add a row for each.",
+            ids=ids.name,
+            n_absent=len(absent),
+            absent=listing(absent, 6),
         )
     return np.array([row_of[id_key(query)] for query in queries])
 

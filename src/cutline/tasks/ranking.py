@@ -51,7 +51,9 @@ def by_query(
 ) -> Target:
     """A row for each query that has a relevant item, given how many each has."""
     if not len(kept := np.flatnonzero(relevant)):
-        raise InputError(f"The truth is 0 in every row, so no item is relevant. {_GRADES}")
+        raise InputError(
+            "The truth is 0 in every row, so no item is relevant. {grades}", grades=say(_GRADES)
+        )
     if len(relevant) == items > 1:
         raise InputError(
             "query differs in every row, which leaves nothing to rank. Pass the id that the items"

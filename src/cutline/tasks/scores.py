@@ -55,8 +55,9 @@ class GradedSample(Sample):
     def suited(self, metric: Metric) -> tuple[Metric, Sample]:
         if metric.of_question is not None:
             raise InputError(
-                f"{metric.name} needs scores of 0 and 1 from every model. Pass whether each sample"
-                " passed, such as score >= 4."
+                "{metric} needs scores of 0 and 1 from every model. Pass whether each sample "
+                "passed, such as score >= 4.",
+                metric=metric.name,
             )
         # Either tail may be the long one, so the interval does not depend on which is better.
         return metric._replace(direction=None), self
@@ -76,8 +77,9 @@ class RightOrWrongSample(Sample):
     def _questions(self, metric: Metric) -> Sample:
         if not self.clustered:
             raise InputError(
-                f"{metric.name} needs several samples of each question, a row for each. Name the"
-                " question with cluster= (--cluster). With one sample each, ask for the mean."
+                "{metric} needs several samples of each question, a row for each. Name the "
+                "question with cluster= (--cluster). With one sample each, ask for the mean.",
+                metric=metric.name,
             )
         return self.remember(
             metric.name, lambda: Sample(self.derived(partial(_by_question, metric), saved=True))
@@ -111,7 +113,7 @@ class Scores(Task):
         first, *rest = models.values()
         check_times(first, *rest)
         if first.time == "date":
-            raise InputError(f"{first.name} holds dates, which are not scores.")
+            raise InputError("{first} holds dates, which are not scores.", first=first.name)
         scores = {model: _scores(column) for model, column in models.items()}
         # Models are compared by one method, so one graded model makes them all graded.
         kind: Kind = "labels" if all(map(only_zeros_and_ones, scores.values())) else "values"

@@ -21,6 +21,7 @@ from cutline.results.calibrator import Change, Gain, HeldOut
 from cutline.samples.prevalence import known_prevalence
 from cutline.samples.sample import Sample, members_of
 from cutline.studies.study import Part, Study
+from cutline.text import say
 
 FOLDS = 5
 _METRICS = "log_loss brier ece ici oe_ratio calibration_slope"
@@ -63,22 +64,30 @@ class CrossFit:
         check_choice("method", method, ["auto", *get_args(Method)])
         study.require("A calibrator", lambda task: bool(task.calibrators))
         if method not in ("auto", "none"):
-            study.require(f"The {method} method", lambda task: method in task.calibrators)
+            study.require(
+                say("The {method} method", method=method), lambda task: method in task.calibrators
+            )
         study.require_rows("A calibrator")
         self._study, self._sample = study, study.classifier(part)
         self._prediction = prediction = study.dataset.predictions[part.model]
         if prediction.kind == "labels":
             raise InputError(
-                f"A calibrator needs scores or probabilities, and {prediction.name} holds"
-                " predicted labels."
+                "A calibrator needs scores or probabilities, and {prediction} holds predicted "
+                "labels.",
+                prediction=prediction.name,
             )
         if reason := study.lacks(lookup("log_loss")):
             raise InputError(reason)
         if method == "none" and prediction.improbable:
-            raise InputError(f'The method "none" needs probabilities. {prediction.improbable}')
+            raise InputError(
+                'The method "none" needs probabilities. {improbable}',
+                improbable=say(prediction.improbable),
+            )
         if np.count_nonzero(support := self._sample.support()) < 2:
             rows = "these have" if part.slice is None else f"the slice {quote(part.slice)} has"
-            raise InputError(f"A calibrator needs rows of two classes or more, and {rows} one.")
+            raise InputError(
+                "A calibrator needs rows of two classes or more, and {rows} one.", rows=rows
+            )
         self._scale: Scale = next(s for s in get_args(Scale) if SCALES[s] == prediction.kind)
         self._prevalence = (
             None if study.task.scores_each_class else float(support[1] / support.sum())

@@ -131,8 +131,11 @@ def every_pair(models: Sequence[str], slices: int) -> Pairs:
     needed = each * slices
     if each > MOST_PAIRS or needed > MOST_COMPARISONS:
         raise InputError(
-            f"That is {needed:,} comparisons, and the most is {MOST_COMPARISONS:,}, of"
-            f" {MOST_PAIRS:,} pairs of models. Choose fewer models or slices."
+            "That is {needed:,} comparisons, and the most is {most_comparisons:,}, of "
+            "{most_pairs:,} pairs of models. Choose fewer models or slices.",
+            needed=needed,
+            most_comparisons=MOST_COMPARISONS,
+            most_pairs=MOST_PAIRS,
         )
     return list(combinations(range(len(models)), 2))
 

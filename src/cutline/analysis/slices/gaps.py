@@ -115,13 +115,15 @@ def reference_code(study: Study, metric: Metric, reference: object) -> int | Non
         raise InputError("Gaps need two slices or more. Pass by= (--by) to make them.")
     if len(study.slices) == 1:
         raise InputError(
-            f"Gaps need two slices or more, and every row is in {quote(study.slices[0])}. Slice by"
-            " another column, or with finer bins."
+            "Gaps need two slices or more, and every row is in {slice}. Slice by another column, "
+            "or with finer bins.",
+            slice=quote(study.slices[0]),
         )
     if metric.counted:
         raise InputError(
-            f"{metric.name} counts rows, so a larger slice has more. Compare a rate, such as recall"
-            " or flag_rate."
+            "{metric} counts rows, so a larger slice has more. Compare a rate, such as recall or "
+            "flag_rate.",
+            metric=metric.name,
         )
     if reference is None:
         return None

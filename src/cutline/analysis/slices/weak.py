@@ -186,15 +186,19 @@ def _metric(study: Study, name: str | None, models: Sequence[str], paired: bool)
         caution_about(study, metric, model)
     if metric.direction is None:
         raise InputError(
-            f"{metric.name} has no better direction, so no slice is weak by it. Name another metric."
+            "{metric} has no better direction, so no slice is weak by it. Name another metric.",
+            metric=metric.name,
         )
     if metric.counted and not paired:
         raise InputError(
-            f"{metric.name} is a number of rows, which grows with the slice. Name a rate, such as recall."
+            "{metric} is a number of rows, which grows with the slice. Name a rate, such as "
+            "recall.",
+            metric=metric.name,
         )
     if default_method(*study.sample(Part(models[0], None)).suited(metric)) in UNTESTABLE:
         raise InputError(
-            f"{metric.name} reads an extreme, which a sample cannot bound. Name another metric."
+            "{metric} reads an extreme, which a sample cannot bound. Name another metric.",
+            metric=metric.name,
         )
     return metric
 
@@ -309,8 +313,10 @@ def _models(study: Study, model: object, baseline: object) -> tuple[list[str], l
     models = [part.model for part in study.parts(model, None) if part.model not in baselines]
     if not models:
         raise InputError(
-            f"The baseline {quote(baseline)} needs another model to be compared with. The models"
-            f" are {listing(study.models)}."
+            "The baseline {baseline} needs another model to be compared with. The models are "
+            "{models}.",
+            baseline=quote(baseline),
+            models=listing(study.models),
         )
     return models, baselines
 
