@@ -249,7 +249,12 @@ def test_mrr_at_a_depth_is_its_mean_over_tied_orders():
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("ndcg10", "ndcg@10"), ("NDCG_10", "ndcg@10"), ("ndcg", "ndcg@10"), ("recall_50", "recall@50")],
+    [
+        ("ndcg10", "ndcg@10"),
+        ("NDCG_10", "ndcg@10"),
+        ("ndcg", "ndcg@10"),
+        ("recall_50", "recall@50"),
+    ],
 )
 def test_a_suggestion_keeps_the_depth(typed, meant):
     with pytest.raises(InputError, match=f"Did you mean '{meant}'"):
@@ -258,7 +263,9 @@ def test_a_suggestion_keeps_the_depth(typed, meant):
 
 @pytest.mark.parametrize(("lang", "rows"), [("en", r"(?i)\brows\b"), ("ko", "(?<![가-힣])행")])
 def test_sizes_are_called_queries(lang, rows):
-    frame = FRAME.head(300).with_columns(half=pl.col("user") % 2, twin=pl.col("old").shift(1).fill_null(0))
+    frame = FRAME.head(300).with_columns(
+        half=pl.col("user") % 2, twin=pl.col("old").shift(1).fill_null(0)
+    )
     ev = evaluate("grade", ["old", "twin"], data=frame, query="query", by="half", lang=lang)
     gate = ev.gate("old", "twin", require="mrr>=0.5")
     screens = [ev.show(name) for name in ("evaluate", "compare", "gaps", "leaderboard")]
