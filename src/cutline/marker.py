@@ -5,13 +5,13 @@ threshold comes in through `Marker.inward`, and a threshold or score goes out th
 """
 
 import math
-from typing import Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 from cutline.arrays import Array
 from cutline.errors import InputError, listing, quote
 
 Direction: TypeAlias = Literal["higher", "lower"]
-_Scores = TypeVar("_Scores", float, Array)
+_Scores = TypeVar("_Scores", bound=float | Array | None)
 
 
 class Marker(NamedTuple):
@@ -37,7 +37,9 @@ class Marker(NamedTuple):
 
     def outward(self, ranked: _Scores) -> _Scores:
         """Ranked scores or thresholds, in the model's own units."""
-        return 0 - ranked if self.is_lower else ranked  # unlike negation, this never gives -0.0
+        if ranked is None or not self.is_lower:
+            return ranked
+        return cast("_Scores", 0 - ranked)  # unlike negation, this never gives -0.0
 
     def inward(self, threshold: float) -> float:
         """A threshold in the model's own units, as it applies to the ranked scores."""

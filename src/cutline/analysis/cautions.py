@@ -56,7 +56,8 @@ def _reversed(study: Study, model: str) -> Iterator[Finding]:
     if _is_ranked(study, model) and study.sample(Part(model, None)).value(lookup("roc_auc")) < 0.5:
         auc = _estimate(study, "roc_auc", model)
         if auc.upper is not None and auc.upper < 0.5:
-            yield Finding("reversed", model, auc.value)
+            is_lower = study.dataset.predictions[model].marker.is_lower
+            yield Finding("reversed by direction" if is_lower else "reversed", model, auc.value)
 
 
 def _is_ranked(study: Study, model: str) -> bool:

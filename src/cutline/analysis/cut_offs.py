@@ -17,7 +17,7 @@ def markers_of(study: Study) -> dict[str, Marker]:
     return {model: prediction.marker for model, prediction in study.dataset.predictions.items()}
 
 
-def categories_at(marker: Marker, values: Array) -> "pl.Series":
+def _categories_at(marker: Marker, values: Array) -> "pl.Series":
     """The category at each of these scores or thresholds, or null for a model that has none."""
     import polars as pl
 
@@ -27,6 +27,15 @@ def categories_at(marker: Marker, values: Array) -> "pl.Series":
     return pl.Series(list(map(marker.category, distinct.tolist())), dtype=pl.String).gather(codes)
 
 
+def score_columns(study: Study, model: str, ranked: Array) -> "dict[str, Array | pl.Series]":
+    """The `score` column; and `score_category`, where any model of the study has categories."""
+    markers = markers_of(study)
+    scores = markers[model].outward(ranked)
+    if not any(marker.categories for marker in markers.values()):
+        return {"score": scores}
+    return {"score": scores, "score_category": _categories_at(markers[model], scores)}
+
+
 def threshold_columns(
     study: Study, models: Sequence[str], ranked: Sequence[Array]
 ) -> "dict[str, Array | pl.Series]":
@@ -34,11 +43,11 @@ def threshold_columns(
 
     Where any model of the study is a marker, `direction` and `category` say how to read it.
     """
-    import polars as pl
-
     markers = markers_of(study)
     if all(marker == PLAIN for marker in markers.values()):
         return {"threshold": np.concatenate(ranked)}
+    import polars as pl
+
     of_runs = [markers[model] for model in models]
     runs = list(map(Marker.outward, of_runs, ranked))
     run_of_row = np.repeat(np.arange(len(runs)), list(map(len, runs)))
@@ -47,5 +56,5 @@ def threshold_columns(
         "direction": pl.Series([marker.direction for marker in of_runs]).gather(run_of_row),
     }
     if any(marker.categories for marker in markers.values()):
-        columns["category"] = pl.concat(map(categories_at, of_runs, runs))
+        columns["category"] = pl.concat(map(_categories_at, of_runs, runs))
     return columns

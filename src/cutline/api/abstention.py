@@ -29,7 +29,8 @@ class Abstention(Evidenced[Findings]):
 
     Attributes:
         rule: For two classes, the band's `lower` and `upper`: negative below the one, positive
-            from the other up. For more, the `threshold` that the top probability must reach. None if
+            from the other up, or with direction "lower" positive up to the one and negative above
+            the other. For more, the `threshold` that the top probability must reach. None if
             no rule meets the requirement.
         coverage: The share of these rows that it answers; 0 if there is no rule.
         model: The model that it is for, or the one that came closest.
@@ -94,12 +95,19 @@ class Abstention(Evidenced[Findings]):
 
     def table(self) -> "pl.DataFrame":
         """A row each for coverage and accuracy: observed, expected and its interval."""
+        below, above = (
+            ("positive_up_to", "negative_above")
+            if self._origin.marker.is_lower
+            else ("negative_below", "positive_from")
+        )
         return performance_table(
             self._findings.performance,
             model=(self.model, str),
             slice=(self.slice, str),
-            negative_below=(getattr(self.rule, "lower", None), float),
-            positive_from=(getattr(self.rule, "upper", None), float),
+            **{
+                below: (getattr(self.rule, "lower", None), float),
+                above: (getattr(self.rule, "upper", None), float),
+            },
             confidence=(getattr(self.rule, "threshold", None), float),
             promised=(self.promised, bool),
             rows_needed=(self.rows_needed, int),

@@ -5,7 +5,7 @@ from typing import Self
 
 from cutline.analysis.selection import named
 from cutline.api.evaluation import Evaluation
-from cutline.api.kinds import Language, Scale, TaskName
+from cutline.api.kinds import Direction, Language, Scale, TaskName
 from cutline.arrays import ArrayLike, Label
 from cutline.errors import InputError, quote
 from cutline.inputs.settings import settings
@@ -42,6 +42,8 @@ class Accumulator:
         classes: ArrayLike | None = None,
         threshold: ThresholdOption = None,
         scale: Scale | Mapping[str, Scale] | None = None,
+        direction: Direction | Mapping[str, Direction] | None = None,
+        categories: ArrayLike | Mapping[str, ArrayLike] | None = None,
         drop_missing: bool = False,
         ignore: Label | Iterable[Label] | None = None,
         prevalence: float | None = None,
@@ -49,7 +51,9 @@ class Accumulator:
         seed: int = 0,
         lang: Language = "en",
     ) -> None:
-        options = Options(task, positive, classes, threshold, scale, drop_missing, ignore).checked()
+        options = Options(
+            task, positive, classes, threshold, scale, drop_missing, ignore, direction, categories
+        ).checked()
         names = () if metrics is None else tuple(metric.name for metric in named(metrics))
         self._held = Accumulation(
             options, settings(level, seed, lang, prevalence)._replace(metrics=names)

@@ -121,7 +121,9 @@ class Application:
             self.copy.write(self._batches(outcomes), out)
 
     def _scores(self, table: Table) -> Array:
-        columns = [as_numbers(_column(table, name)) for name in self.pred]
+        columns = [_column(table, name) for name in self.pred]
+        if not self.rule.scores.categories:
+            columns = list(map(as_numbers, columns))
         for name, column in zip(self.pred, columns, strict=True):
             if (missing := column.missing()) is not None:
                 row = int(np.argwhere(missing)[0, 0])
@@ -129,7 +131,10 @@ class Application:
                     f"Column {quote(name)} is empty or not a number at {table.place(row)}. Fill in"
                     " or remove such rows."
                 )
-        values = [column.values for column in columns]
+        values = [
+            column.values if column.levels is None else np.array(column.levels, str)[column.values]
+            for column in columns
+        ]
         return values[0] if len(values) == 1 else np.column_stack(values)
 
     def _decide(self, scores: Array) -> tuple[Array, pl.DataFrame]:
@@ -148,7 +153,8 @@ class Application:
         return values, pl.DataFrame(values, self.added, orient="row")
 
     def _batches(self, outcomes: Outcomes | None) -> Iterator[pl.DataFrame]:
-        wanted = dict.fromkeys(self.pred, Role.EITHER) | (outcomes.wanted if outcomes else {})
+        role = Role.LABEL if self.rule.scores.categories else Role.EITHER
+        wanted = dict.fromkeys(self.pred, role) | (outcomes.wanted if outcomes else {})
         rows = min(_ROWS, _CELLS // max(len(self.copy.names), len(self.score_classes)) + 1)
         # The scale is judged on the whole file: a sorted one has stretches of logits in [0, 1].
         telling: Array = np.empty(0)
@@ -158,8 +164,9 @@ class Application:
                 decisions, frame = self._decide(scores)
             except BadScore as error:
                 raise InputError(error.at(table.place)) from None
-            some = scores.ravel()[: 0 if len(telling) else None]
-            telling = np.concatenate([telling, some, [scores.min(), scores.max()]])
+            if self.rule.scores.scale == "logit":
+                some = scores.ravel()[: 0 if len(telling) else None]
+                telling = np.concatenate([telling, some, [scores.min(), scores.max()]])
             if outcomes:
                 outcomes.add(table, decisions)
             if self.copy.is_spreadsheet:

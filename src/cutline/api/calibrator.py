@@ -11,7 +11,7 @@ from cutline.analysis.frames import frame_of
 from cutline.api.saving import Origin, origin
 from cutline.api.shown import Shown
 from cutline.arrays import ArrayLike, Floats
-from cutline.recalibration import Method, Recalibration
+from cutline.recalibration import Isotonic, Method, Platt, Recalibration
 from cutline.results.calibrator import Change, HeldOut
 from cutline.rules import Calibration
 from cutline.studies.study import Study
@@ -29,7 +29,8 @@ class Calibrator(Shown):
     Print it to see what it does to rows that the fit did not see. It pickles without the rows.
 
     Attributes:
-        mapping: The map alone, with its scale, classes and prevalence.
+        mapping: The map alone, with its scale, classes and prevalence. With direction "lower" it
+            takes −score, whereas `apply` takes the scores as they were evaluated.
         model: The model that it is for.
         slice: The slice that it was fitted to, or None for the whole data.
         rows: How many rows it was fitted to.
@@ -65,7 +66,13 @@ class Calibrator(Shown):
     @property
     def parameters(self) -> dict[str, float | tuple[float, ...]]:
         """The fitted values: a slope and intercept, a temperature, or the isotonic curve's points."""
-        return self.mapping.parameters
+        marker, fitted = self._origin.marker, self.mapping.parameters
+        match self.mapping.curve:
+            case Platt(slope, _):
+                return fitted | {"slope": marker.outward(slope)}
+            case Isotonic(scores, _):
+                return fitted | {"scores": tuple(map(marker.outward, scores))}
+        return fitted
 
     @property
     def evidence(self) -> tuple[Change, ...]:
@@ -128,7 +135,13 @@ class Calibrator(Shown):
         from cutline.views.content.calibrator import calibrator_document
 
         return calibrator_document(
-            self.mapping, self.model, self.slice, self.rows, self._held_out, digits
+            self.mapping,
+            self.model,
+            self.slice,
+            self.rows,
+            self._held_out,
+            digits,
+            self._origin.marker,
         )
 
 

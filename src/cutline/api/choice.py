@@ -13,6 +13,7 @@ from cutline.api.chosen import Evidenced, performance_table
 from cutline.api.saving import Origin, evidence_of, origin
 from cutline.arrays import Array, ArrayLike
 from cutline.errors import InputError
+from cutline.marker import PLAIN, Direction
 from cutline.results.choice import Alternative, Findings, Stability
 from cutline.rules import Threshold
 from cutline.studies.study import Study
@@ -31,7 +32,9 @@ class Choice(Evidenced[Findings]):
     It pickles without the rows, and shows the same afterwards.
 
     Attributes:
-        threshold: A score at or above it is positive. None if no threshold was found.
+        threshold: A score at or above it is positive; or at or below it, if `direction` is "lower".
+            None if none was found. Pass on the choice itself, as in `evaluate(threshold=choice)`,
+            and a failed one is refused.
         model: The model that it is for, or the one that came closest.
         slice: The slice that it is for, or None for the whole data.
         promised: Whether requirements are promised to hold on new data.
@@ -55,6 +58,16 @@ class Choice(Evidenced[Findings]):
 
     def __bool__(self) -> bool:
         return self.threshold is not None
+
+    @property
+    def direction(self) -> Direction:
+        """Whether "higher" or "lower" scores are positive."""
+        return self._origin.marker.direction
+
+    @property
+    def category(self) -> str | None:
+        """The threshold by its name, where the scores are ordered categories."""
+        return self._origin.marker.category(self.threshold)
 
     @property
     def best_observed(self) -> float | None:
@@ -121,12 +134,18 @@ class Choice(Evidenced[Findings]):
 
     def table(self) -> "pl.DataFrame":
         """A row for each metric: observed, expected and its interval, beside the choice itself."""
-        stability = self.stability
+        stability, markers = self.stability, self._findings.markers.values()
+        reading: dict[str, tuple[object, type]] = {}
+        if any(marker != PLAIN for marker in markers):
+            reading["direction"] = self.direction, str
+        if any(marker.categories for marker in markers):
+            reading["category"] = self.category, str
         return performance_table(
             self._findings.performance,
             model=(self.model, str),
             slice=(self.slice, str),
             threshold=(self.threshold, float),
+            **reading,
             promised=(self.promised, bool),
             threshold_lower=(stability and stability.lower, float),
             threshold_upper=(stability and stability.upper, float),
@@ -156,6 +175,7 @@ def choice_of(
     best, evidence = ranked[0], partial(findings, study, ranked)
     promised = aim.promised and bool(aim.required) and best.threshold is not None
     source = origin(study, best.part, aim.required, promised)
+    threshold = source.marker.outward(best.threshold)
     return Choice(
-        best.threshold, *best.part, promised, best.counts(), study.settings.lang, source, evidence
+        threshold, *best.part, promised, best.counts(), study.settings.lang, source, evidence
     )

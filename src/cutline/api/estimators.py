@@ -20,7 +20,7 @@ from cutline.api.outputs import (
 from cutline.api.splits import Splits, splits_of
 from cutline.arrays import Array, ArrayLike, Label
 from cutline.errors import InputError, listing, quote
-from cutline.inputs.arguments import UNNAMED, columns_of
+from cutline.inputs.arguments import UNNAMED, by_model, columns_of
 from cutline.inputs.classes import check_classes
 from cutline.inputs.columns import Column, as_numbers, read_column, to_column
 from cutline.inputs.doubts import refuse_missing_words, refuse_strays
@@ -41,7 +41,7 @@ _SEVERAL_OUTPUTS = (
     " one at a time."
 )
 _TRAIN, _TEST = 0, 1  # the sides of a split
-_AS_LABELS = {"threshold": None, "scale": None}
+_AS_LABELS = {"threshold": None, "scale": None, "direction": None}
 Grid: TypeAlias = Mapping[str, Iterable[object]] | Sequence[Mapping[str, Iterable[object]]]
 
 
@@ -81,10 +81,21 @@ def _with_true_order(data: Dataset, truth: Column | None, options: Options) -> D
     return data if data.task.has_threshold else data._replace(ordered=data.classes == truth.order)
 
 
-def _check_kinds(models: Mapping[str, Estimator], truth: Column | None) -> None:
+def _check_kinds(models: Mapping[str, Estimator], truth: Column | None, direction: object) -> None:
     """Refuse a model whose labels look like the truth's but mean something else."""
+    directions = by_model(direction, "direction", models, str)
     for name, model in models.items():
         kind = estimator_type(model)
+        if (
+            directions.get(name) == "lower"
+            and kind != "regressor"
+            and classes_of(model) is not None
+        ):
+            raise InputError(
+                "direction is for a regressor's values, and model {model} says itself which scores"
+                " mean positive. Leave it out.",
+                model=quote(name),
+            )
         if kind in ("clusterer", "density_estimator"):
             raise InputError(
                 f"Model {quote(name)} predicts clusters, whose numbers are not classes. Map them to"
@@ -99,7 +110,7 @@ def _check_kinds(models: Mapping[str, Estimator], truth: Column | None) -> None:
 
 def _for_regressors(options: Options) -> Options:
     """Regression, unless the options say that the regressors' values are scores."""
-    scores = options.keys() & {"positive", "threshold", "scale"}
+    scores = options.keys() & {"positive", "threshold", "scale", "direction"}
     return options if scores else {"task": REGRESSION.name, **options}
 
 
@@ -153,7 +164,7 @@ def evaluate_fitted(
     named, truth = _named(models), None if isinstance(y, str) else _single_truth(y)
     stated: Options = {key: value for key, value in options.items() if value is not None}
     check_indexes({"X": X, "y": y})
-    _check_kinds(named, truth)
+    _check_kinds(named, truth, options.get("direction"))
     known = [list(labels) for labels in map(classes_of, named.values()) if labels is not None]
     if any(np.size(output) > 2 for labels in known for output in labels):
         raise InputError(_SEVERAL_OUTPUTS)
@@ -368,7 +379,7 @@ def cross_evaluate(
     )
     if options.get("cluster") is None:
         groups = None  # they are the clusters
-    _check_kinds(named, truth)
+    _check_kinds(named, truth, options.get("direction"))
     classifies = any(_classifies(model, truth, stated.get("task")) for model in named.values())
     classes: list[Label] | None = None
     settled: Options = stated

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypedDict, cast
 from cutline.arrays import Label
 from cutline.errors import InputError, quote
 from cutline.inputs.predictions import SCALES
+from cutline.marker import Marker
 from cutline.recalibration import Scale
 from cutline.results.choice import Findings
 from cutline.rules import Promise, Rule, Scores
@@ -35,6 +36,7 @@ class Origin(NamedTuple):
     promise: Promise
     sample: Mapping[str, object]
     inputs: tuple[Path, ...]  # never saved: they are what must not be written over
+    marker: Marker
 
     def fields(self, **evidence: object) -> RuleFields:
         if self.scores is None:
@@ -78,10 +80,11 @@ def origin(
     prediction, sample = data.predictions[part.model], study.sample(part)
     scale = {kind: cast("Scale", scale) for scale, kind in SCALES.items()}.get(prediction.kind)
     shift, from_file = data.weights.shift, bool(data.source)
+    marker, columns = prediction.marker, _typed(prediction.columns, from_file) or None
     return Origin(
         part,
         _typed(data.classes, from_file),
-        scale and Scores(scale, "higher", _typed(prediction.columns, from_file) or None),
+        scale and Scores(scale, marker.direction, columns, marker.categories or None),
         Promise(tuple(map(str, required)), promised, settings.level, settings.prevalence),
         {
             "rows": int(sample.distinct_size()),
@@ -89,6 +92,7 @@ def origin(
             "clustered": data.weights.clusters is not None,
         },
         tuple(path.absolute() for path in data.files),
+        marker,
     )
 
 

@@ -35,7 +35,7 @@ class Prediction(NamedTuple):
     @property
     def cut_off(self) -> float | None:
         """The threshold in the model's own units."""
-        return None if self.threshold is None else self.marker.outward(self.threshold)
+        return self.marker.outward(self.threshold)
 
     @property
     def has_threshold(self) -> bool:

@@ -15,6 +15,7 @@ Kind: TypeAlias = Literal[
     "few clusters",
     "no better than the mean",
     "reversed",
+    "reversed by direction",
     "needs a threshold",
     "accuracy misleads",
     "no better than guessing",

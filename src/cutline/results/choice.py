@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cutline.marker import Marker
+
 
 @dataclass(frozen=True, slots=True)
 class Performance:
@@ -50,3 +52,4 @@ class Findings:
     stability: Stability | None
     alternatives: tuple[Alternative, ...]  # best first
     labels: dict[str, tuple[str, str]]  # each metric's, in English and Korean
+    markers: dict[str, Marker]  # by model: how to read the thresholds, which are in its own units

@@ -13,6 +13,7 @@ from typing import Any, NoReturn, TypeAlias, TypeVar, get_args
 from cutline import __version__
 from cutline.arrays import Label
 from cutline.errors import InputError, listing, quote
+from cutline.marker import Direction
 from cutline.recalibration import CURVES, Curve, Isotonic, Recalibration, Scale, Temperature
 from cutline.rules.decisions import (
     Band,
@@ -23,7 +24,7 @@ from cutline.rules.decisions import (
     Rule,
     Threshold,
 )
-from cutline.rules.scores import Direction, Scores
+from cutline.rules.scores import Scores
 
 FORMAT, VERSION = "cutline-rule", 1
 MOST_BYTES, DEEPEST = 16 << 20, 16
@@ -97,6 +98,9 @@ def to_bytes(rule: Rule) -> bytes:
                 f"The class {quote(label)} cannot be saved. Make the classes text, finite numbers"
                 " or true and false."
             )
+    scores = asdict(rule.scores)
+    if scores["categories"] is None:  # so that any reader of this version takes the rule
+        del scores["categories"]
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -105,7 +109,7 @@ def to_bytes(rule: Rule) -> bytes:
         "model": rule.model,
         "slice": rule.slice,
         "classes": rule.classes,
-        "scores": asdict(rule.scores),
+        "scores": scores,
         "parameters": _parameters(rule),
         "promise": asdict(rule.promise),
         "evidence": rule.evidence,
@@ -239,13 +243,18 @@ def _rule(document: _Part) -> AnyRule:
         optional=["written_by"],
     )
     kind, classes = _KINDS[top["kind"].one_of(_KINDS)], top["classes"].labels(with_rest=True)
-    taken = top["scores"].members("scale", "direction", "columns")
+    taken = top["scores"].members("scale", "direction", "columns", optional=["categories"])
     scores = Scores(
         taken["scale"].one_of(get_args(Scale)),
         taken["direction"].one_of(get_args(Direction)),
         taken["columns"].or_null(_Part.labels),
+        taken["categories"].each(_Part.text) if "categories" in taken else None,
     )
     parameters, is_binary = _read_parameters(kind, top["parameters"], scores.scale, classes)
+    if (names := scores.categories) is not None:
+        one_score = is_binary and scores.scale == "score" and scores.columns is None
+        if not one_score or len(set(names)) < max(len(names), 2):
+            taken["categories"].refuse("two or more different names, of one plain score a row")
     if is_binary:
         if len(classes) != 2:
             top["classes"].refuse("the negative class and the positive")

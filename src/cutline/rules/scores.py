@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
-from typing import Literal, TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 
 from cutline.arrays import Array, ArrayLike, Flags, Label
 from cutline.errors import InputError, listing, quote
+from cutline.marker import Direction
 from cutline.recalibration import Scale
 from cutline.summaries.counts import flag
-
-Direction: TypeAlias = Literal["higher", "lower"]
 
 _ROUNDING, _HALF_ROUNDING = 1e-6, 2e-3  # how far outside [0, 1] float32 and float16 can stray
 _SUM_ROUNDING = 0.1  # more than the evaluation allows, so its own rows are never refused
@@ -54,6 +53,16 @@ def _numbers(scores: ArrayLike | float) -> Array:
     return values.view(np.uint8) if values.dtype.kind == "b" else values
 
 
+def _numbered(scores: object, categories: Sequence[str]) -> Array:
+    names = np.asarray(scores).astype(str)
+    distinct, codes = np.unique(names, return_inverse=True)
+    number_of = {name: number for number, name in enumerate(categories, 1)}
+    known = [number_of.get(normalize("NFC", name.strip()), 0) for name in distinct.tolist()]
+    numbers: Array = np.array(known, np.int64)[codes.ravel()]
+    _refuse(numbers == 0, names.ravel(), "the score {} is not one of the rule's categories.")
+    return numbers.reshape(names.shape)
+
+
 def _defined(values: Array) -> Array:
     _refuse(np.isnan(values), values, "a score is missing or not a number. Fill it in.")
     return values
@@ -93,11 +102,14 @@ class Scores:
         direction: "higher" if a high score means positive, and "lower" if a low one does.
         columns: The class of each column of scores, in the model's order. None for one score a
             row, or for columns in the order of the rule's classes.
+        categories: Their names from lowest to highest, if the scores are ordered categories. The
+            rule takes these names, and its parameters count them from 1.
     """
 
     scale: Scale
     direction: Direction = "higher"
     columns: tuple[Label, ...] | None = None
+    categories: tuple[str, ...] | None = None
 
     def reach(self, values: Array, threshold: float) -> Flags:
         """Which are at the threshold or beyond it, compared exactly whatever their type."""
@@ -140,7 +152,7 @@ class Scores:
     ) -> tuple[Array, tuple[int, ...]]:
         """One checked score a row, as the evaluation made it, and the shape of a result."""
         if self.columns is None:
-            values = _numbers(scores)
+            values = _numbered(scores, self.categories) if self.categories else _numbers(scores)
             if values.shape[1:] in ((), (1,)):
                 return self._on_scale(values.ravel(), scale), values.shape[:1]
             raise InputError(

@@ -11,6 +11,7 @@ from cutline.inputs.audited import audit_notes
 from cutline.inputs.batches import label_sizes, standing_for
 from cutline.inputs.columns import Column, Key
 from cutline.inputs.groups import Groups, check_rows_per_slice, clusters_of, slice_notes, slices_of
+from cutline.inputs.markers import read_markers
 from cutline.inputs.patterns import are_class_columns, models_in_patterns
 from cutline.inputs.predictions import SCALES, Prediction, score_notes
 from cutline.inputs.problem import Given, Problem
@@ -24,6 +25,7 @@ from cutline.studies.further import NO_ROWS, FurtherColumns
 from cutline.studies.request import Request, keyed
 from cutline.tasks import TASKS, Task
 from cutline.tasks.identify import identify
+from cutline.text import say
 
 
 class Dataset(NamedTuple):
@@ -81,7 +83,10 @@ def _problem(request: Request, columns: Mapping[Key, Column]) -> Problem:
         models = models_in_patterns(truth, models, request.models, options.classes is not None)
     if len(models) > MOST_MODELS:
         raise InputError(f"pred names {len(models):,} models, and the most is {MOST_MODELS:,}.")
-    thresholds, label_thresholds = read_thresholds(options.threshold, models)
+    markers = None
+    if any(part is not None for part in (options.direction, options.categories, options.threshold)):
+        markers = read_markers(options.direction, options.categories, options.threshold, models)
+    thresholds, label_thresholds = read_thresholds(options.threshold, models, markers or {})
     return Problem(
         truth,
         models,
@@ -96,6 +101,7 @@ def _problem(request: Request, columns: Mapping[Key, Column]) -> Problem:
         options.task is not None,
         label_thresholds,
         query=columns.get("query"),
+        markers=markers,
         audits={str(key[1] or UNNAMED): columns[key] for key in request.audits},
     )
 
@@ -116,6 +122,12 @@ def assemble(request: Request, columns: dict[Key, Column]) -> Dataset:
     problem = _problem(request, columns)
     task, problem = identify(problem) if options.task is None else (TASKS[options.task], problem)
     task.check_options(problem)
+    if "direction" not in task.options and (options.categories or problem.markers):
+        raise InputError(
+            "direction and categories are for the scores of a binary task, and this one is {task}."
+            " Leave them out; or, for one class against the rest, pass positive= (--positive).",
+            task=say(task.name),
+        )
     target = task.read(problem)
     notes = [*kept.notes, *request.notes, *target.notes]
     notes += audit_notes(target.predictions, weights) if request.audits else []

@@ -7,7 +7,10 @@ from cutline.formulas.registry import OF_LABELS, Metric
 from cutline.inputs.arguments import UNNAMED, Named, by_model
 from cutline.inputs.batches import Columns
 from cutline.inputs.columns import Column, to_column
-from cutline.inputs.predictions import Prediction, check_threshold, score_notes, scores_prediction
+from cutline.inputs.markers import marker_prediction, read_markers
+from cutline.inputs.predictions import Prediction, score_notes, scores_prediction
+from cutline.inputs.thresholds import read_thresholds
+from cutline.marker import PLAIN, Marker
 from cutline.studies.dataset import Dataset, assemble, is_one_model
 from cutline.studies.request import Request
 from cutline.summaries.counts import flag
@@ -41,6 +44,15 @@ def _two_sided(column: Column, threshold: float | None, scale: str | None) -> Co
     return Column(column.name, np.where((values == 0) | (values == 1), values, sides))
 
 
+def _two_sided_marker(
+    column: Column, marker: Marker, threshold: float | None, scale: str | None
+) -> Column:
+    at = _threshold(prediction := marker_prediction(column, marker, scale, threshold))
+    return Column(
+        column.name, marker.outward(np.where(flag(prediction.values, at), np.inf, -np.inf))
+    )
+
+
 def _from_class_columns(request: Request, batch: Columns, width: int) -> tuple[Request, Columns]:
     truth = batch.get("truth")
     if truth is None or truth.values.ndim > 1 or truth.holds_lists():  # multilabel or one-hot
@@ -53,7 +65,9 @@ def _from_class_columns(request: Request, batch: Columns, width: int) -> tuple[R
         scores = prediction.values
         if data.task.has_threshold:
             labels = flag(scores, _threshold(prediction)).astype(float)
-            request = request.having(threshold=None, scale="probability")
+            request = request.having(
+                threshold=None, scale="probability", direction=None, categories=None
+            )
         else:
             labels = np.array(data.classes, object)[scores.argmax(1) if scores.ndim > 1 else scores]
             request = request.having(classes=data.classes, scale=None, ordered=data.ordered)
@@ -85,10 +99,18 @@ def as_labels(request: Request, batch: Columns, first: Request | None) -> tuple[
         return _from_class_columns(request, batch, width)
     if options.task is None or TASKS[options.task].has_threshold:
         keys = {name or UNNAMED: ("pred", name) for name in request.models}
-        thresholds = by_model(options.threshold, "threshold", list(keys), check_threshold)
+        columns = {name: batch[key] for name, key in keys.items()}
+        markers = read_markers(options.direction, options.categories, options.threshold, columns)
+        thresholds, by_label = read_thresholds(options.threshold, keys, markers)
+        for of_labels in by_label.values():
+            of_labels.refuse(keys)
         scales = by_model(options.scale, "scale", list(keys), str)
         for name, key in keys.items():
-            batch[key] = _two_sided(batch[key], thresholds.get(name), scales.get(name))
+            stated = thresholds.get(name), scales.get(name)
+            if markers.get(name, PLAIN) == PLAIN:
+                batch[key] = _two_sided(batch[key], *stated)
+            elif not markers[name].categories:  # which are few already
+                batch[key] = _two_sided_marker(batch[key], markers[name], *stated)
     return request, batch
 
 
@@ -102,7 +124,7 @@ def labelled(request: Request, data: Dataset) -> Dataset:
         return data
     labels = {
         model: scored._replace(
-            values=flag(scored.values, scored.threshold), kind="labels", threshold=0.5
+            values=flag(scored.values, scored.threshold), kind="labels", threshold=0.5, marker=PLAIN
         )
         for model, scored in data.predictions.items()
         if scored.threshold is not None

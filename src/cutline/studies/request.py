@@ -12,6 +12,7 @@ from cutline.inputs.arguments import Named, Reading
 from cutline.inputs.classes import check_classes, check_ignore
 from cutline.inputs.columns import Column, Key
 from cutline.inputs.groups import combined_ids
+from cutline.inputs.markers import check_categories
 from cutline.inputs.masks import Arguments, as_rows, cell_notes
 from cutline.inputs.rows import LeftOut, rows_left
 from cutline.inputs.settings import check_choice
@@ -39,6 +40,8 @@ class Options(NamedTuple):
     scale: object = None
     drop_missing: bool = False
     ignore: Any = None
+    direction: object = None
+    categories: object = None
     one_model: bool | None = None  # whether the models are one model's classes, once that is known
     ordered: bool = True  # false where `classes` was only taken from the names of columns
 
@@ -50,6 +53,8 @@ class Options(NamedTuple):
             options = options._replace(classes=check_classes(self.classes))
         if self.ignore is not None:
             options = options._replace(ignore=check_ignore(self.ignore))
+        if self.categories is not None:
+            options = options._replace(categories=check_categories(self.categories))
         return options
 
 

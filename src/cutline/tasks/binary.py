@@ -7,7 +7,7 @@ from typing import ClassVar, TypeAlias
 import numpy as np
 
 from cutline.arrays import Array, Flags, Label
-from cutline.errors import InputError, listing
+from cutline.errors import InputError, listing, quote
 from cutline.formatting import percent
 from cutline.inputs.classes import (
     check_size,
@@ -28,6 +28,7 @@ from cutline.inputs.labels import (
     merge_classes,
     understood_pair,
 )
+from cutline.inputs.markers import categories_of, marker_prediction
 from cutline.inputs.masks import Matrix
 from cutline.inputs.predictions import (
     DEFAULT_THRESHOLDS,
@@ -39,6 +40,7 @@ from cutline.inputs.predictions import (
 )
 from cutline.inputs.problem import Given, Problem, Target
 from cutline.inputs.rows import Weights
+from cutline.marker import PLAIN, Marker
 from cutline.samples.multiclass import TwoClassSample
 from cutline.samples.sample import Sample
 from cutline.summaries.counts import flag
@@ -104,7 +106,7 @@ class Binary(Classification):
     )
     calibrators = ("platt", "isotonic")
     guard = "balanced_accuracy"
-    options = ("positive", "threshold", "scale", "classes", "prevalence")
+    options = ("positive", "threshold", "scale", "classes", "prevalence", "direction")
 
     def read(self, problem: Problem) -> Target:
         truth, problem = self.true_labels(problem)
@@ -166,6 +168,12 @@ def _from_class_columns(
     given: Given, model: str, truth: Labels, positive: Label, problem: Problem
 ) -> Prediction:
     """One class's scores out of a column for each class."""
+    if problem.markers and problem.markers.get(model, PLAIN).is_lower:
+        raise InputError(
+            'direction="lower" is for one score a row, and model {model} has a column for each'
+            " class. Pass the positive class's column alone.",
+            model=quote(model),
+        )
     of_columns = column_classes(given, truth, problem.classes)
     classes = merge_classes(of_columns, truth.classes)
     others = [label for label in classes if class_key(label) != class_key(positive)]
@@ -187,6 +195,8 @@ def _from_one_column(
 ) -> Prediction:
     """Predicted labels if the column can hold them, and otherwise scores."""
     scale, threshold = problem.scales.get(model), problem.thresholds.get(model)
+    if problem.markers and (marker := problem.markers.get(model, PLAIN)) != PLAIN:
+        return marker_prediction(column, marker, scale, threshold)
     # A threshold says that numbers are scores, unless they are 0 and 1, which read the same.
     numeric = column.levels is None
     if scale is None and (threshold is None or not numeric or only_zeros_and_ones(column.values)):
@@ -197,8 +207,16 @@ def _from_one_column(
         )
         if flags is not None:
             return Prediction(flags, "labels", 0.5 if threshold is None else threshold, column.name)
+    if column.order is not None and (categories := categories_of(column)):
+        marker = Marker(categories=categories)
+        at = None if threshold is None else marker.number_of(threshold)
+        return marker_prediction(column, marker, scale, at)
     if not numeric:
-        fix = f"Pass scores, or labels among the true classes: {listing(classes)}."
+        fix = say(
+            "Pass scores, or labels among the true classes: {classes}. If these are ordered"
+            " categories, list them from lowest to highest with categories= (--categories).",
+            classes=listing(classes),
+        )
         column = as_numbers(column, fix)
     return scores_prediction(column, scale, threshold)
 
@@ -242,6 +260,8 @@ def _as_labels(column: Column, pair: Pair, task_named: bool) -> Flags | None:
         return flags
     known = labels.flags(pair[0]) | labels.flags(pair[1])
     classes = listing(label for label in pair if label is not None)
+    if column.order is not None and column.levels is not None:
+        return None  # such as no, maybe and yes
     if column.levels is not None and known.any():
         raise column.refusal(~known, f"other than the true classes, {classes}", "Correct it.")
     outside = column.levels is None and not column.in_unit_range()

@@ -109,16 +109,17 @@ def _limits(
     return limits
 
 
-def _slider(study: Study, part: Part, steps: int) -> Slider:
+def _slider(study: Study, part: Part, steps: int, arguments: Sequence[str] | None) -> Slider:
+    marker = study.dataset.predictions[part.model].marker
     sample, metrics = study.binary(part), selection.named(_METRICS)
     tally = _stops(sample, steps)
-    columns = {"threshold": tally.thresholds, **tally.counts._asdict()}
+    columns = {"threshold": marker.outward(tally.thresholds), **tally.counts._asdict()}
     columns |= along(tally.counts, metrics)
     if study.has_intervals:
         columns |= _limits(study, sample, tally, metrics)
     stops = tally.thresholds.tolist()
     start = len(stops) // 2 if sample.threshold is None else stops.index(sample.threshold)
-    return Slider(part.model, columns, start, study.arguments.get(part.model))
+    return Slider(part.model, columns, start, arguments, marker)
 
 
 def explorer(study: Study, scored: Sequence[Part]) -> Explorer:
@@ -128,6 +129,10 @@ def explorer(study: Study, scored: Sequence[Part]) -> Explorer:
         replace(chart, curves=[replace(curve, at_threshold=None) for curve in chart.curves])
         for chart in (model_curves(study, parts, kind) for kind in ("roc", "pr"))
     ]
-    sliders = [_slider(study, part, _steps(rank, len(parts))) for rank, part in enumerate(parts)]
+    arguments = {} if study.command is None else study.command(study)
+    sliders = [
+        _slider(study, part, _steps(rank, len(parts)), arguments.get(part.model))
+        for rank, part in enumerate(parts)
+    ]
     suited = [part.model for part in scored]
     return Explorer(curves, sliders, _METRICS, class_labels(study), suited)

@@ -1,11 +1,12 @@
 """Down to the rows: each one's predicted label, and the worst ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cutline.analysis import selection
+from cutline.analysis.cut_offs import markers_of, score_columns, threshold_columns
 from cutline.analysis.frames import class_names, frame_by_part
 from cutline.analysis.thresholds.curves import threshold_list
 from cutline.arrays import Array, Integers
@@ -27,25 +28,31 @@ def _described(
         "row": places if positions is None else positions[places]
     }
     for name, values in study.task.row_columns(rows, threshold).items():
-        coded = study.task.has_classes and name in ("truth", "predicted")
-        columns[name] = class_names(study).gather(values) if coded else values
+        if name == "score":
+            columns |= score_columns(study, part.model, values)
+        elif name == "threshold":
+            columns |= threshold_columns(study, [part.model], [values])
+        else:
+            coded = study.task.has_classes and name in ("truth", "predicted")
+            columns[name] = class_names(study).gather(values) if coded else values
     return frame_by_part([part], [len(chosen)], columns)
 
 
-def predictions(
-    study: Study, parts: Sequence[Part], at: float | Iterable[float] | None
-) -> "pl.DataFrame":
+def predictions(study: Study, parts: Sequence[Part], at: object) -> "pl.DataFrame":
     import polars as pl
 
     if at is not None:
         study.require("A threshold", "choice")
     study.require("A table of predictions", "rows")
     study.require_rows("A table of each row's prediction")
-    named: Sequence[float | None] = [] if at is None else threshold_list(at)
+    markers, at = markers_of(study), list(at) if isinstance(at, Iterator) else at
     tables: list[pl.DataFrame] = []
     for part in parts:
         if at is None and study.task.has_threshold:
             selection.require(study, lookup("tp"), [part.model])
+        named: Sequence[float | None] = (
+            [] if at is None else threshold_list(at, markers[part.model])
+        )
         every_row = np.arange(study.sample(part).length)
         for threshold in named or [study.dataset.predictions[part.model].threshold]:
             tables.append(_described(study, part, every_row, threshold))

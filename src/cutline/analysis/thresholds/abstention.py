@@ -20,6 +20,7 @@ from cutline.arrays import Array, Flags, Floats
 from cutline.errors import InputError, quote
 from cutline.formulas import lookup
 from cutline.formulas.requirements import Requirement, requirements
+from cutline.marker import Marker
 from cutline.results.choice import Findings
 from cutline.rules.decisions import Band, Confidence, confidence
 from cutline.samples.binary import BinarySample
@@ -51,12 +52,12 @@ class Attempt(NamedTuple):
 
 
 @singledispatch
-def _orderings(sample: Sample, kind: str) -> Iterator[Ordering]:
+def _orderings(sample: Sample, kind: str, marker: Marker) -> Iterator[Ordering]:
     raise NotImplementedError
 
 
 @_orderings.register
-def _by_top_score(sample: MulticlassSample, kind: str) -> Iterator[Ordering]:
+def _by_top_score(sample: MulticlassSample, kind: str, marker: Marker) -> Iterator[Ordering]:
     def make(rows: ClassRows) -> BinaryRows:
         return BinaryRows(rows.right(), confidence(rows.pred, rows.logits), rows.weights)
 
@@ -96,7 +97,7 @@ def _between(sample: BinarySample, above: Callable[[Array], Flags]) -> float:
     return cutpoint(lower.max(), higher.min(), sample.prototype.pred.dtype)
 
 
-def _around(sample: BinarySample, centre: float, log_odds: bool) -> Ordering:
+def _around(sample: BinarySample, centre: float, log_odds: bool, marker: Marker) -> Ordering:
     def make(rows: BinaryRows) -> BinaryRows:
         right = flag(rows.pred, centre) == rows.truth
         # Right and wrong answers have no known prevalence, so a stated one is left as weights.
@@ -109,6 +110,7 @@ def _around(sample: BinarySample, centre: float, log_odds: bool) -> Ordering:
 
         lower = _between(sample, lambda scores: flag(scores, centre) | ~answered(scores))
         upper = _between(sample, lambda scores: flag(scores, centre) & answered(scores))
+        lower, upper = marker.outward_range(lower, upper)
         return partial(Band, lower=lower, upper=upper)
 
     return Ordering(BinarySample(sample.derived(make, saved=True)), band)
@@ -119,7 +121,7 @@ def _score(rows: BinaryRows) -> Floats:
 
 
 @_orderings.register
-def _by_distance(sample: BinarySample, kind: str) -> Iterator[Ordering]:
+def _by_distance(sample: BinarySample, kind: str, marker: Marker) -> Iterator[Ordering]:
     """Bands that widen about the model's threshold, and about the one that flags the positives' share.
 
     The second suits scores that are shifted, as by class weights, or that have no threshold.
@@ -129,7 +131,7 @@ def _by_distance(sample: BinarySample, kind: str) -> Iterator[Ordering]:
     centres = [sample.threshold, math.nextafter(sample.quantile(_score, share), math.inf)]
     for centre in centres:
         if centre is not None:
-            yield _around(sample, centre, kind == "probabilities")
+            yield _around(sample, centre, kind == "probabilities", marker)
 
 
 def _as_precision(requirement: Requirement) -> Requirement:
@@ -159,7 +161,8 @@ def attempts(
     best = {}
     for part in parts:
         kind = require_scores(study, part.model, "Abstaining")
-        orderings = list(_orderings(study.sample(part), kind))
+        marker = study.dataset.predictions[part.model].marker
+        orderings = list(_orderings(study.sample(part), kind, marker))
         tried = {
             Search(study, part, goal, alpha / len(orderings), ordering.sample): ordering
             for ordering in orderings

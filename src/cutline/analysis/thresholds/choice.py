@@ -6,11 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.analysis.comparison.pairs import best_first
+from cutline.analysis.cut_offs import markers_of
 from cutline.analysis.thresholds.curves import TABLE_METRICS
 from cutline.analysis.thresholds.goals import Goal
 from cutline.analysis.thresholds.search import Search
 from cutline.formulas import lookup
 from cutline.formulas.registry import UNBOUNDED, Direction
+from cutline.marker import Marker
 from cutline.results.choice import Alternative, Findings, Performance, Stability
 from cutline.studies.study import Part, Study
 
@@ -60,7 +62,7 @@ def searches(study: Study, goal: Goal, model: str | None, slice: object) -> list
 
 
 def _expectations(
-    ranked: Sequence[Search], names: list[str]
+    ranked: Sequence[Search], names: list[str], marker: Marker
 ) -> tuple[tuple[Performance, ...], Stability | None]:
     """Efron's (1983) optimism: each resample repeats the choice of model and threshold."""
     best = ranked[0]
@@ -87,7 +89,8 @@ def _expectations(
     if best.threshold is None:
         return tuple(performance), None
     places = repeats[0].places
-    return tuple(performance), Stability(*best.threshold_range(places), float(np.mean(places >= 0)))
+    ends = marker.outward_range(*best.threshold_range(places))
+    return tuple(performance), Stability(*ends, float(np.mean(places >= 0)))
 
 
 def findings(
@@ -97,7 +100,8 @@ def findings(
     best, goal = ranked[0], ranked[0].goal
     aims = [] if goal.metric is None else [goal.metric.name]
     names = [*aims, *(need.metric.name for need in goal.required), *also]
-    performance, stability = _expectations(ranked, names)
+    markers = markers_of(study)
+    performance, stability = _expectations(ranked, names, markers[best.part.model])
     joint_models, joint_slices = _family(study, best.part.slice)
     return Findings(
         objective=goal.name,
@@ -107,7 +111,7 @@ def findings(
         level=study.settings.level,
         joint_models=joint_models,
         joint_slices=joint_slices,
-        best_observed=best.best_observed(),
+        best_observed=markers[best.part.model].outward(best.best_observed()),
         met_on_sample=best.met_on_sample(),
         rows_needed=best.rows_needed(),
         performance=performance,
@@ -115,10 +119,11 @@ def findings(
         alternatives=tuple(
             Alternative(
                 search.part.model,
-                search.threshold,
+                markers[search.part.model].outward(search.threshold),
                 None if search.threshold is None else objective(search),
             )
             for search in ranked
         ),
         labels={metric.name: (metric.label, metric.korean) for metric in map(lookup, names)},
+        markers=markers,
     )

@@ -1,13 +1,15 @@
 """What happens at each threshold: the threshold table and the curves."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cutline import parallel
 from cutline.analysis import selection
+from cutline.analysis.cut_offs import markers_of, threshold_columns
 from cutline.analysis.frames import class_names, frame_by_part, joined
 from cutline.analysis.intervals.methods import count_limits
 from cutline.analysis.intervals.thresholds import cluster_inflations
@@ -17,8 +19,9 @@ from cutline.analysis.tables.estimates import MetricNames
 from cutline.arrays import Array, Floats
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
-from cutline.inputs.predictions import check_threshold
 from cutline.inputs.settings import check_choice, check_whole
+from cutline.inputs.thresholds import own_threshold
+from cutline.marker import PLAIN, Marker
 from cutline.samples.binary import BinarySample
 from cutline.samples.prevalence import for_inference
 from cutline.studies.study import Part, Study
@@ -50,9 +53,10 @@ def count_metrics(names: MetricNames) -> list[Metric]:
     return metrics
 
 
-def threshold_list(at: object) -> list[float]:
+def threshold_list(at: object, marker: Marker = PLAIN) -> list[float]:
+    """Thresholds in a model's own units, as they apply to its ranked scores."""
     values = at if isinstance(at, Iterable) and not isinstance(at, str) else [at]
-    thresholds = [check_threshold(value, "Each threshold") for value in values]
+    thresholds = [marker.inward(own_threshold(value, marker, "Each threshold")) for value in values]
     if not thresholds:
         raise InputError("No threshold was given. Give at least one, or leave the argument out.")
     return thresholds
@@ -120,9 +124,8 @@ def _table(
     counts = Counts(
         *(joined(cell) for cell in zip(*(tally.counts for tally in tallies), strict=True))
     )
-    columns: dict[str, Array | pl.Series] = {
-        "threshold": np.concatenate([tally.thresholds for tally in tallies])
-    }
+    models = [part.model for part in parts for _ in range(len(tallies) // len(parts))]
+    columns = threshold_columns(study, models, [tally.thresholds for tally in tallies])
     columns |= along(counts, metrics, whole=not study.dataset.weights.sampled)
     lengths = np.reshape([len(tally.thresholds) for tally in tallies], (len(parts), -1))
     if study.task.scores_each_class:
@@ -136,12 +139,15 @@ def threshold_table(
 ) -> "pl.DataFrame":
     named = count_metrics(TABLE_METRICS if names is None else names)
     metrics = selection.named([*Counts._fields, *(metric.name for metric in named)])
-    tally = (
-        partial(_every_score, points=points)
-        if at is None
-        else partial(tally_at, thresholds=threshold_list(at))
-    )
-    return _table(study, parts, _tallies(study, parts, tally), metrics)
+    if at is None:
+        tallies = _tallies(study, parts, partial(_every_score, points=points))
+    else:
+        markers, tallies = markers_of(study), []
+        at = list(at) if isinstance(at, Iterator) else at
+        for marker, alike in groupby(parts, lambda part: markers[part.model]):
+            tally = partial(tally_at, thresholds=threshold_list(at, marker))
+            tallies += _tallies(study, list(alike), tally)
+    return _table(study, parts, tallies, metrics)
 
 
 def curve(

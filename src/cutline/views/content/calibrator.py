@@ -3,6 +3,7 @@
 import math
 
 from cutline.formulas import lookup
+from cutline.marker import Marker
 from cutline.recalibration import Isotonic, Platt, Recalibration, Temperature
 from cutline.results.calibrator import HeldOut
 from cutline.text import joined, say
@@ -50,11 +51,11 @@ def _verdict(mapping: Recalibration, model: str, held_out: HeldOut, digits: int)
     return Line(text, "strong")
 
 
-def _formula(mapping: Recalibration, digits: int) -> list[str]:
+def _formula(mapping: Recalibration, marker: Marker, digits: int) -> list[str]:
     match mapping.curve:
         case Platt(slope, intercept):
             line = {
-                "slope": numbers.number(slope, digits),
+                "slope": numbers.number(marker.outward(slope), digits),
                 "sign": "−" if intercept < 0 else "+",
                 "intercept": numbers.number(abs(intercept), digits),
             }
@@ -138,10 +139,16 @@ def _cautions(mapping: Recalibration, held_out: HeldOut) -> list[str]:
 
 
 def calibrator_document(
-    mapping: Recalibration, model: str, slice: str | None, rows: int, held_out: HeldOut, digits: int
+    mapping: Recalibration,
+    model: str,
+    slice: str | None,
+    rows: int,
+    held_out: HeldOut,
+    digits: int,
+    marker: Marker,
 ) -> Document:
     name = model if slice is None else joined([model, slice], " · ")
-    fitted = [*_formula(mapping, digits), say("Rows: {rows:,}.", rows=rows)]
+    fitted = [*_formula(mapping, marker, digits), say("Rows: {rows:,}.", rows=rows)]
     return [
         _verdict(mapping, name, held_out, digits),
         Line(joined(fitted, " ")),

@@ -95,7 +95,14 @@ def caution(finding: Finding) -> Text:
         case "reversed":
             return say(
                 "{model} gives negatives the higher scores (ROC AUC {value}). Check that its column"
-                " is for the positive class.",
+                ' is for the positive class. If low scores mean positive, pass direction="lower"'
+                " (--direction lower).",
+                **facts,
+            )
+        case "reversed by direction":
+            return say(
+                "{model} gives negatives the lower scores (ROC AUC {value}). Check that"
+                ' direction="lower" is right for it.',
                 **facts,
             )
         case "poorly calibrated":

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from cutline.arrays import Label
+from cutline.marker import Marker
 from cutline.results.choice import Findings
 from cutline.rules import Band, Confidence
 from cutline.text import Text, bilingual, joined, say, some
@@ -44,11 +45,11 @@ def _why(findings: Findings, wanted: Text) -> Text:
     return why
 
 
-def _chosen(findings: Findings, threshold: float, wanted: Text) -> list[Line]:
+def _chosen(findings: Findings, threshold: float, wanted: Text, marker: Marker) -> list[Line]:
     headline = (
-        say("Threshold {at}", at=numbers.threshold(threshold))
-        if threshold < math.inf
-        else say("Flag nothing (threshold inf)")
+        say("Threshold {at}", at=numbers.cut_off(threshold, marker))
+        if marker.inward(threshold) < math.inf
+        else say("Flag nothing (threshold {at})", at=numbers.threshold(threshold))
     )
     lines = [Line(headline, "good"), Line(_why(findings, wanted))]
     if any(
@@ -72,7 +73,7 @@ def _more_rows(findings: Findings) -> Text:
     )
 
 
-def _not_chosen(findings: Findings, wanted: Text) -> list[Line]:
+def _not_chosen(findings: Findings, wanted: Text, marker: Marker) -> list[Line]:
     if findings.best_observed is None:
         return [
             Line(say("No threshold can be chosen: the metrics are undefined on these rows."), "bad")
@@ -80,7 +81,7 @@ def _not_chosen(findings: Findings, wanted: Text) -> list[Line]:
     facts = {
         "wanted": wanted,
         "level": numbers.percent(findings.level),
-        "at": numbers.threshold(findings.best_observed),
+        "at": numbers.cut_off(findings.best_observed, marker),
     }
     if not findings.met_on_sample:
         return [
@@ -132,7 +133,9 @@ def _alternatives(findings: Findings, threshold: float | None, digits: int) -> D
     rows: list[list[str | Cell]] = [
         [
             row.model,
-            numbers.UNDEFINED if row.threshold is None else numbers.threshold(row.threshold),
+            numbers.UNDEFINED
+            if row.threshold is None
+            else numbers.cut_off(row.threshold, findings.markers[row.model]),
             numbers.number(row.value, digits),
         ]
         for row in findings.alternatives[:MOST_ROWS]
@@ -172,9 +175,11 @@ def choice_document(
     threshold: float | None, model: str, slice: str | None, findings: Findings, digits: int
 ) -> Document:
     """The choice or why there is none, what to expect of it, and the models passed over."""
-    wanted = joined(findings.required)
+    wanted, marker = joined(findings.required), findings.markers[model]
     lines = (
-        _not_chosen(findings, wanted) if threshold is None else _chosen(findings, threshold, wanted)
+        _not_chosen(findings, wanted, marker)
+        if threshold is None
+        else _chosen(findings, threshold, wanted, marker)
     )
     document = _described(lines, model, slice, findings, digits)
     if (stability := findings.stability) is not None and stability.found:
@@ -182,8 +187,8 @@ def choice_document(
             "On resamples, {level} of choices fall from {lower} to {upper}, and {found} find a"
             " threshold.",
             level=numbers.percent(findings.level),
-            lower=numbers.number(stability.lower, 3),
-            upper=numbers.number(stability.upper, 3),
+            lower=marker.category(stability.lower) or numbers.number(stability.lower, 3),
+            upper=marker.category(stability.upper) or numbers.number(stability.upper, 3),
             found=numbers.percent(stability.found),
         )
         document.append(Line(text, "quiet"))
@@ -195,9 +200,20 @@ def _abstention_rule(rule: Band | Confidence) -> Text:
         return say(
             "Answer when the top score is at least {at}", at=numbers.threshold(rule.threshold)
         )
-    lower, upper = numbers.threshold(rule.lower), numbers.threshold(rule.upper)
+    marker = Marker(rule.scores.direction, rule.scores.categories or ())
+    lower, upper = numbers.on_scale(rule.lower, marker), numbers.on_scale(rule.upper, marker)
     if rule.lower == rule.upper:
-        return say("Answer every row, at threshold {at}", at=upper)
+        return say("Answer every row, at threshold {at}", at=numbers.cut_off(rule.upper, marker))
+    if marker.is_lower:
+        if rule.upper == math.inf:
+            return say("Positive up to {lower}; abstain on the rest", lower=lower)
+        if rule.lower == -math.inf:
+            return say("Negative above {upper}; abstain on the rest", upper=upper)
+        return say(
+            "Positive up to {lower}, negative above {upper}; abstain in between",
+            lower=lower,
+            upper=upper,
+        )
     if rule.upper == math.inf:
         return say("Negative below {lower}; abstain on the rest", lower=lower)
     if rule.lower == -math.inf:

@@ -12,6 +12,7 @@ import numpy as np
 
 from cutline.formulas import lookup
 from cutline.formulas.requirements import Requirement
+from cutline.marker import PLAIN, Marker
 from cutline.results.report import Explorer, Slider
 from cutline.summaries.counts import Counts
 from cutline.text import say
@@ -64,10 +65,12 @@ def _side(name: str, value: float, text: str) -> str:
     return "-" if Requirement(lookup(name), "<", float(text)).met_by(value) else "="
 
 
-def _stop(row: Mapping[str, float], explorer: Explorer, points: list[list[float] | None]) -> _Stop:
+def _stop(
+    row: Mapping[str, float], marker: Marker, explorer: Explorer, points: list[list[float] | None]
+) -> _Stop:
     cells = {name: _estimate(row, name) for name in explorer.metrics}
     return _Stop(
-        numbers.threshold(row["threshold"]),
+        numbers.on_scale(row["threshold"], marker),
         # Running sums of weights miss a whole number by rounding error.
         [numbers.amount(float(f"{row[name]:.13g}")) for name in Counts._fields],
         [f"{cell.text} {cell.aside}".strip() for cell in cells.values()],
@@ -91,7 +94,7 @@ def _stops(slider: Slider, explorer: Explorer, pictures: list[Picture]) -> list[
         points = zip(xs.tolist(), ys.tolist(), strict=True)
         places.append([None if math.isnan(x + y) else [x, y] for x, y in points])
     return [
-        _stop(_row(slider, index), explorer, list(handles))
+        _stop(_row(slider, index), slider.marker, explorer, list(handles))
         for index, handles in enumerate(zip(*places, strict=True))
     ]
 
@@ -104,7 +107,10 @@ def _table(slider: Slider) -> Grid:
     return Grid(
         [say("Threshold"), *(label(lookup(name)) for name in _TABLED_METRICS)],
         [
-            [numbers.threshold(row["threshold"]), *(_estimate(row, n) for n in _TABLED_METRICS)]
+            [
+                numbers.cut_off(row["threshold"], slider.marker),
+                *(_estimate(row, n) for n in _TABLED_METRICS),
+            ]
             for row in rows
         ],
     )
@@ -118,13 +124,22 @@ def explorer_fields(explorer: Explorer, lang: str) -> dict[str, object]:
     return {
         "charts": pictures,
         "sliders": [
-            {"model": slider.model, "stops": of_slider, "at": slider.start}
+            {"model": slider.model, "stops": of_slider, "at": slider.start, "marker": slider.marker}
             for slider, of_slider in zip(explorer.sliders, stops, strict=True)
         ],
         "data": {
-            "sliders": [{"at": each.start, "command": _command(each)} for each in explorer.sliders],
+            "sliders": [
+                {
+                    "at": each.start,
+                    "command": _command(each),
+                    "sign": each.marker.sign,
+                    "categories": each.marker.categories,
+                }
+                for each in explorer.sliders
+            ],
             "stops": base64.b64encode(compressed).decode(),
         },
+        "signed": any(slider.marker != PLAIN for slider in explorer.sliders),
         "metrics": [(name, label(lookup(name))) for name in explorer.metrics],
         "goals": [(name, sign, label(lookup(name))) for name, sign in _GOALS.items()],
         "table": translated([_table(explorer.sliders[0])], lang),

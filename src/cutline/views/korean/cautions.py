@@ -16,8 +16,12 @@ KOREAN = {
     "{model} does no better than always predicting the mean (R² {value}).":
         "{model} 모델은 항상 평균으로 예측하는 것보다 낫지 않습니다(결정 계수 {value}).",
     "{model} gives negatives the higher scores (ROC AUC {value}). "
-    "Check that its column is for the positive class.":
-        "{model} 모델은 음성에 더 높은 점수를 줍니다(ROC AUC {value}). 양성 클래스의 열이 맞는지 확인하세요.",
+    "Check that its column is for the positive class. "
+    'If low scores mean positive, pass direction="lower" (--direction lower).':
+        "{model} 모델은 음성에 더 높은 점수를 줍니다(ROC AUC {value}). 양성 클래스의 열이 맞는지 확인하세요. "
+        '낮은 점수가 양성을 뜻한다면 direction="lower"(--direction lower)를 지정하세요.',
+    '{model} gives negatives the lower scores (ROC AUC {value}). Check that direction="lower" is right for it.':
+        '{model} 모델은 음성에 더 낮은 점수를 줍니다(ROC AUC {value}). direction="lower"가 맞는지 확인하세요.',
     "The probabilities of {model} are poorly calibrated (ECE {value}), so do not read them as risks.":
         "{model} 모델의 확률은 보정이 좋지 않으므로(ECE {value}) 실제 위험도로 읽지 마세요.",
     "The probabilities of {model} are poorly calibrated: class {name} is observed {ratio} times as "

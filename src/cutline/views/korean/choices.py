@@ -3,7 +3,7 @@
 # fmt: off
 KOREAN = {
     "Threshold {at}": "임계값 {at}",
-    "Flag nothing (threshold inf)": "모두 음성으로 예측 (임계값 inf)",
+    "Flag nothing (threshold {at})": "모두 음성으로 예측 (임계값 {at})",
     "Cost per row": "행당 비용", "On these rows": "이 데이터에서", "Expect on new data": "새 데이터 예상치",
     "It has the highest {metric}": "{metric} 값이 가장 높습니다",
     "It has the lowest {metric}": "{metric} 값이 가장 낮습니다",

@@ -26,9 +26,11 @@ function goalBound() {
 }
 
 function show() {
-  const { stops, at, command } = sliders[chosen];
+  const { stops, at, command, sign: side } = sliders[chosen];
   const [threshold, cells, values] = stops[at];
   byId("at").textContent = threshold;
+  byId("sign").textContent = side;
+  range.dir = side === "≤" ? "rtl" : "ltr"; // stops flag ever fewer rows, and scores rise rightward
   range.max = stops.length - 1;
   range.value = at;
   range.setAttribute("aria-valuetext", threshold);
@@ -65,10 +67,15 @@ function show() {
 
 function findThreshold() {
   const slider = sliders[chosen];
-  const wanted = number(typed.value);
-  if (Number.isNaN(wanted)) return tell(typed.value.trim() && "noNumber");
-  const thresholds = slider.stops.map(([threshold]) => number(threshold));
-  const within = Math.min(Math.max(wanted, thresholds[0]), thresholds.at(-1));
+  const { categories } = slider;
+  const place = categories.length ? (text) => categories.indexOf(text.trim()) + 1 || NaN : number;
+  const wanted = place(typed.value);
+  if (Number.isNaN(wanted)) {
+    const message = categories.length ? "noCategory" : "noNumber";
+    return tell(typed.value.trim() && message, { names: categories.join(", ") });
+  }
+  const thresholds = slider.stops.map(([threshold]) => place(threshold));
+  const within = Math.min(Math.max(wanted, Math.min(...thresholds)), Math.max(...thresholds));
   const distances = thresholds.map((at) => (at === within ? 0 : Math.abs(at - within)));
   slider.at = distances.lastIndexOf(Math.min(...distances));
   const fields = { typed: typed.value.trim(), at: slider.stops[slider.at][0] };
