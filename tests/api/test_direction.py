@@ -4,7 +4,6 @@ import json
 import pickle
 import re
 import shlex
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,6 @@ from polars.testing import assert_frame_equal
 
 import cutline
 from cutline import InputError
-from cutline.cli import main
 
 RNG = np.random.default_rng(0)
 Y = RNG.random(400) < 0.4
@@ -25,7 +23,6 @@ SITE = RNG.choice(["a", "b"], 400)
 GRADES = ["none", "mild", "moderate", "severe"]
 RANK = np.digitize(-X, [-5.5, -4.5, -3.5])
 GRADE = np.array(GRADES)[RANK]
-ASAH = Path("/work/shared/data")
 
 
 def pair(**options):
@@ -241,7 +238,7 @@ def test_on_disk(csv):
         assert_frame_equal(getattr(stored, ask)(), getattr(held, ask)())
 
 
-def test_the_reports_command_repeats_the_choice(csv, capsys):
+def test_the_reports_command_repeats_the_choice(csv, cli):
     ev = cutline.evaluate("y", ["x", "p", "grade"], data=csv, **STATED)
     page = ev.report("report.html").read_text("utf-8")
     sliders = json.loads(re.search(r'id="sliders"[^>]*>(.*?)</script>', page, re.DOTALL)[1])[
@@ -250,16 +247,15 @@ def test_the_reports_command_repeats_the_choice(csv, capsys):
     assert [slider["sign"] for slider in sliders] == ["≤", "≥", "≥"]
     for slider in sliders[:2]:
         words = shlex.split("recall>=0.8".join(slider["command"]))
-        assert main([*words[1:], "--format", "csv"]) == 0
+        out = cli(*words[1:], "--format", "csv")[1]
         choice = ev.choose_threshold(require="recall>=0.8", model=words[words.index("--model") + 1])
-        shown = pl.read_csv(capsys.readouterr().out.encode())
+        shown = pl.read_csv(out.encode())
         assert shown["threshold"][0] == choice.threshold
         assert shown["lower"].to_list() == pytest.approx(choice.table()["lower"].to_list())
 
 
-@pytest.mark.skipif(not ASAH.exists(), reason="the shared data is absent")
-def test_against_proc():
-    rows = pl.read_csv(ASAH / "asah.csv")
+def test_against_proc(shared):
+    rows = pl.read_csv(shared / "data" / "asah.csv")
     grades = np.array(["I", "II", "III", "IV", "V"])
     wfns = pl.Series(grades[rows["wfns"].to_numpy() - 1], dtype=pl.Enum(grades))
     for positive, direction, cut_off in (("Poor", "higher", "IV"), ("Good", "lower", "III")):

@@ -94,7 +94,7 @@ class Accumulator:
             This accumulator.
         """
         if not isinstance(other, Accumulator) or other is self:
-            raise InputError(f"merge takes another Accumulator, not {quote(other)}.")
+            raise InputError("merge takes another Accumulator, not {other}.", other=quote(other))
         self._held.merge(other._held)
         return self
 

@@ -22,6 +22,7 @@ from cutline.recalibration import Scale
 from cutline.rules.decisions import Calibration, Classifier, LabelThresholds
 from cutline.rules.format import AnyRule
 from cutline.rules.scores import BadScore, by_name, check_logits
+from cutline.text import say
 from cutline.views.render.files import another_kind, check_destination
 from cutline.views.render.machine import guarded, guarded_text
 
@@ -36,7 +37,7 @@ def _outcomes(rule: Classifier) -> pl.Series:
 
 
 def _column(table: Table, name: str) -> Column:
-    column = to_column(table.columns[name], f"Column {quote(name)}", wide=True)
+    column = to_column(table.columns[name], say("Column {name}", name=quote(name)), wide=True)
     column.place = table.place
     return column
 
@@ -59,7 +60,8 @@ class Application:
         self.pred = self.columns_for(pred or [self._named_as_model()], self.score_classes, "--pred")
         if len(self.pred) > 1 and not rule.needs_each_class:
             raise InputError(
-                f"This rule takes one column of scores: those for {quote(rule.classes[1])}."
+                "This rule takes one column of scores: those for {label}.",
+                label=quote(rule.classes[1]),
             )
         self.copy = open_copy(file, self.pred, self.options)
         name = column or ("calibrated" if isinstance(rule, Calibration) else "decision")
@@ -70,7 +72,9 @@ class Application:
             self.added = guarded_text(self.added)
         if present := sorted(set(self.added) - set(absent(self.added, self.copy.names))):
             raise InputError(
-                f"{file} already has a column {quote(present[0])}. Name the new one with --column."
+                "{file} already has a column {present}. Name the new one with --column.",
+                file=file,
+                present=quote(present[0]),
             )
 
     def _named_as_model(self) -> str:
@@ -82,8 +86,10 @@ class Application:
         if self.rule.needs_each_class and any(name.startswith(f"{model}_") for name in names):
             return f"{model}_*"
         raise InputError(
-            f"Name the scores with --pred. The rule is for {quote(model)}, and {self.file} has"
-            f" {listing(names, 60)}."
+            "Name the scores with --pred. The rule is for {model}, and {file} has {names}.",
+            model=quote(model),
+            file=self.file,
+            names=listing(names, 60),
         )
 
     def columns_for(self, given: Sequence[str], classes: Sequence[Label], option: str) -> list[str]:
@@ -95,8 +101,11 @@ class Application:
         of_columns = names_as_classes(list(named), classes) or by_name(named, classes)
         if len(named) != len(classes) or set(of_columns) != set(classes):
             raise InputError(
-                f"{option} names the columns {listing(named.values())}, which are not one for each"
-                f" of the rule's classes, {listing(classes)}."
+                "{option} names the columns {named}, which are not one for each of the rule's "
+                "classes, {classes}.",
+                option=option,
+                named=listing(named.values()),
+                classes=listing(classes),
             )
         by_class = dict(zip(of_columns, map(str, named.values()), strict=True))
         return [by_class[label] for label in classes]
@@ -128,8 +137,10 @@ class Application:
             if (missing := column.missing()) is not None:
                 row = int(np.argwhere(missing)[0, 0])
                 raise InputError(
-                    f"Column {quote(name)} is empty or not a number at {table.place(row)}. Fill in"
-                    " or remove such rows."
+                    "Column {name} is empty or not a number at {place}. Fill in or remove such "
+                    "rows.",
+                    name=quote(name),
+                    place=table.place(row),
                 )
         values = [
             column.values if column.levels is None else np.array(column.levels, str)[column.values]
@@ -142,8 +153,9 @@ class Application:
         rule, scale = self.rule, self.scale or self.rule.scores.scale
         if scores.ndim == 1 and rule.needs_each_class:  # or a few rows could pass for one
             raise InputError(
-                f"This rule takes a score for each of {listing(self.score_classes)}. Repeat --pred,"
-                ' or give a pattern such as "p_*".'
+                "This rule takes a score for each of {score_classes}. Repeat --pred, or give a "
+                'pattern such as "p_*".',
+                score_classes=listing(self.score_classes),
             )
         if isinstance(rule, Classifier):
             codes = rule.codes(scores, scale=scale)

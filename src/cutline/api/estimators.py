@@ -56,8 +56,9 @@ def _named(models: Estimator | Mapping[str, Estimator]) -> dict[str, Estimator]:
     for name, model in named.items():
         if not hasattr(model, "predict"):
             raise InputError(
-                f"Model {quote(name)} has no predict method. Pass an estimator, or a dict of them"
-                " by name. For any other model, pass its outputs to cutline.evaluate."
+                "Model {name} has no predict method. Pass an estimator, or a dict of them by name."
+                " For any other model, pass its outputs to cutline.evaluate.",
+                name=quote(name),
             )
     return named
 
@@ -98,13 +99,15 @@ def _check_kinds(models: Mapping[str, Estimator], truth: Column | None, directio
             )
         if kind in ("clusterer", "density_estimator"):
             raise InputError(
-                f"Model {quote(name)} predicts clusters, whose numbers are not classes. Map them to"
-                " classes, and pass those to cutline.evaluate."
+                "Model {name} predicts clusters, whose numbers are not classes. Map them to "
+                "classes, and pass those to cutline.evaluate.",
+                name=quote(name),
             )
         if kind == "outlier_detector" and truth is not None and not (truth.values == -1).any():
             raise InputError(
-                f"Model {quote(name)} predicts -1 for an outlier and 1 for the rest. Write y that"
-                " way too, and pass positive=-1."
+                "Model {name} predicts -1 for an outlier and 1 for the rest. Write y that way too,"
+                " and pass positive=-1.",
+                name=quote(name),
             )
 
 
@@ -121,15 +124,19 @@ def _check_unnamed_scores(name: str, values: Array, data: Dataset, stated: bool)
     pair, wide = understood_pair(data.classes), values.size > len(values)
     if not wide and pair and class_key(pair[0]) == class_key(data.classes[1]):
         raise InputError(
-            f"Model {quote(name)} gives one score a row, which is for the class {quote(pair[1])},"
-            f" but positive is {quote(pair[0])}. Leave positive out, or pass that class's scores"
-            " to cutline.evaluate."
+            "Model {name} gives one score a row, which is for the class {scored}, but positive is "
+            "{positive}. Leave positive out, or pass that class's scores to cutline.evaluate.",
+            name=quote(name),
+            scored=quote(pair[1]),
+            positive=quote(pair[0]),
         )
     named = [label for label in data.classes if isinstance(class_key(label), str)]
     if wide and named and not pair and not stated:
         raise InputError(
-            f"Model {quote(name)} has no classes_, so nothing says which of {listing(named, 6)}"
-            " each of its columns belongs to. Pass classes= in the columns' order."
+            "Model {name} has no classes_, so nothing says which of {named} each of its columns "
+            "belongs to. Pass classes= in the columns' order.",
+            name=quote(name),
+            named=listing(named, 6),
         )
 
 
@@ -182,7 +189,8 @@ def evaluate_fitted(
             outputs = {name: outputs_of(model, features, classes) for name, model in named.items()}
         except (KeyError, ValueError) as error:
             raise InputError(
-                f"A model cannot predict these rows, or knows a class outside classes=: {error}"
+                "A model cannot predict these rows, or knows a class outside classes=: {error}",
+                error=error,
             ) from error
         study = at_own_predictions(true, outputs, options)
         for name, model in named.items():
@@ -215,7 +223,7 @@ def _with_grid(models: dict[str, Estimator], grid: Grid) -> dict[str, Estimator]
             for point in ParameterGrid(grid)
         }
     except (TypeError, ValueError) as error:
-        raise InputError(f"The grid does not fit the estimator: {error}") from error
+        raise InputError("The grid does not fit the estimator: {error}", error=error) from error
 
 
 def _fit_and_predict(
@@ -248,7 +256,11 @@ def _rows_of(values: object, rows: Array, name: str) -> Any:
         return {key: _rows_of(part, rows, f"{name}[{quote(key)}]") for key, part in values.items()}
     column = read_column(values, name, any_types=True)
     if len(column) <= rows.max():
-        raise InputError(f"{name} has {len(column):,} rows, which is fewer than the truth has.")
+        raise InputError(
+            "{name} has {rows:,} rows, which is fewer than the truth has.",
+            name=name,
+            rows=len(column),
+        )
     return column.take(rows)
 
 
@@ -365,8 +377,9 @@ def cross_evaluate(
     for name, model in named.items():
         if not hasattr(model, "fit") or not hasattr(model, "get_params"):
             raise InputError(
-                f"Model {quote(name)} cannot be cloned and fitted as scikit-learn's estimators are."
-                " Pass its scikit-learn wrapper or, if it is already fitted, use evaluate_fitted."
+                "Model {name} cannot be cloned and fitted as scikit-learn's estimators are. Pass "
+                "its scikit-learn wrapper or, if it is already fitted, use evaluate_fitted.",
+                name=quote(name),
             )
     stated: Options = {
         key: value for key, value in (("cluster", groups), *options.items()) if value is not None

@@ -139,8 +139,11 @@ def _on_scale(name: str, outputs: Outputs, scale: str) -> Outputs:
     method = "predict_proba" if scale == "probability" else "decision_function"
     if _SCALES[method] not in outputs:
         raise InputError(
-            f"scale is {quote(scale)}, but model {quote(name)} has no {method}. Leave scale out:"
-            " an estimator's methods say what its scores are."
+            "scale is {scale}, but model {name} has no {method}. Leave scale out: an estimator's "
+            "methods say what its scores are.",
+            scale=quote(scale),
+            name=quote(name),
+            method=method,
         )
     return {kept: outputs[kept] for kept in (_SCALES[method], None)}
 

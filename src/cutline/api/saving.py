@@ -40,7 +40,9 @@ class Origin(NamedTuple):
 
     def fields(self, **evidence: object) -> RuleFields:
         if self.scores is None:
-            raise InputError(f"Model {quote(self.part.model)} gives labels, so it needs no rule.")
+            raise InputError(
+                "Model {model} gives labels, so it needs no rule.", model=quote(self.part.model)
+            )
         return RuleFields(
             classes=self.classes,
             scores=self.scores,

@@ -16,7 +16,7 @@ from cutline.arrays import Array, Flags, Integers, Label, code_type
 from cutline.errors import InputError, quote
 from cutline.forks import check_polars_can_run
 from cutline.inputs.containers import as_polars, first_present, is_vector, label_lists, to_array
-from cutline.inputs.table import AmongSome, how_many, row_number
+from cutline.inputs.table import AmongSome, bad_values, row_number
 from cutline.parallel import each_block
 
 if TYPE_CHECKING:
@@ -140,12 +140,7 @@ class Column:
         first = np.unravel_index(bad.argmax(), bad.shape) if bad.ndim > 1 else (bad.argmax(),)
         value = self.values[first] if self.levels is None else self.levels[self.values[first]]
         count = int(np.count_nonzero(bad))
-        return InputError(
-            f"{self.name} has {how_many(count, self.place)} "
-            f"{'value' if count == 1 else 'values'} {problem}: "
-            f"{'' if count == 1 else 'the first is '}{quote(value)} at "
-            f"{self.place(int(first[0]))}. {fix}"
-        )
+        return bad_values(self.name, count, value, int(first[0]), self.place, problem, fix)
 
 
 def extent(values: Array) -> tuple[float, float]:
@@ -182,8 +177,10 @@ def to_column(given: object, name: str, *, wide: bool = False, any_types: bool =
         column.values = column.values[:, 0]
     if column.values.ndim != 1 and not (wide and column.values.ndim == 2):
         raise InputError(
-            f"{name} has shape {column.values.shape}. Pass one value for each row, "
-            "such as probabilities[:, 1] for the positive class."
+            "{name} has shape {shape}. Pass one value for each row, such as probabilities[:, 1] "
+            "for the positive class.",
+            name=name,
+            shape=column.values.shape,
         )
     return column
 
@@ -225,13 +222,17 @@ def read_column(given: Any, name: str, any_types: bool = False) -> Column:
         return Column(name, _native(np.asarray(given)), absent=masked)
     if isinstance(given, str | bytes):
         raise InputError(
-            f"{name} is the text {quote(given)}. Pass its values, or pass data= to name a column."
+            "{name} is the text {given}. Pass its values, or pass data= to name a column.",
+            name=name,
+            given=quote(given),
         )
     if hasattr(given, "__array__") or hasattr(given, "toarray") or hasattr(given, "toArray"):
         return _from_array(to_array(given, name), name, any_types)
     if isinstance(given, Mapping | Set) or not isinstance(given, Iterable):
         raise InputError(
-            f"{name} must be a list or array with one value a row, not {quote(given)}."
+            "{name} must be a list or array with one value a row, not {given}.",
+            name=name,
+            given=quote(given),
         )
     return _from_list(list(given), name, any_types)
 
@@ -253,7 +254,7 @@ def _from_list(given: list[object], name: str, any_types: bool) -> Column:
 def _from_array(values: Array, name: str, any_types: bool) -> Column:
     kind = values.dtype.kind
     if values.ndim == 0:
-        raise InputError(f"{name} is a single value. Pass one value for each row.")
+        raise InputError("{name} is a single value. Pass one value for each row.", name=name)
     if kind in "biuf":
         return Column(name, _native(values))
     if kind == "m" and np.datetime_data(values.dtype)[0] not in ("Y", "M"):  # those vary in length
@@ -263,7 +264,9 @@ def _from_array(values: Array, name: str, any_types: bool) -> Column:
             return Column(name, values.astype(np.float64))
         except (TypeError, ValueError) as error:
             raise InputError(
-                f"{name} has several columns, so it must hold numbers: {error}"
+                "{name} has several columns, so it must hold numbers: {error}",
+                name=name,
+                error=error,
             ) from None
     flat = values.ravel()
     if kind in "SU" and (pair := _from_pair(flat, name, _equal_text)) is not None:
@@ -483,7 +486,9 @@ def _from_objects(values: Sequence[object], name: str, any_types: bool) -> Colum
 
 
 def _nested(name: str) -> InputError:
-    return InputError(f"{name} holds lists or other containers. Pass one plain value for each row.")
+    return InputError(
+        "{name} holds lists or other containers. Pass one plain value for each row.", name=name
+    )
 
 
 def plain(value: Any) -> Any:
@@ -556,7 +561,9 @@ def _from_codes(
     is_number = [isinstance(level, Number) for level in levels]
     if all(is_number):
         if any(isinstance(level, complex) for level in levels):
-            raise InputError(f"{name} holds complex numbers, which have no order. Pass real ones.")
+            raise InputError(
+                "{name} holds complex numbers, which have no order. Pass real ones.", name=name
+            )
         numbers = _exactly(levels or [0], any_types)
         if numbers is None:
             return Column(name, codes, list(map(whole_as_int, levels)), absent)
@@ -603,8 +610,11 @@ def check_times(first: Column, *others: Column) -> None:
         if other.time != first.time:
             timed, untimed = (first, other) if first.time else (other, first)
             raise InputError(
-                f"{timed.name} holds {timed.time}s but {untimed.name} does not. Give both as"
-                " durations, or both as numbers in one unit, such as seconds."
+                "{timed} holds {time}s but {untimed} does not. Give both as durations, or both as "
+                "numbers in one unit, such as seconds.",
+                timed=timed.name,
+                time=timed.time,
+                untimed=untimed.name,
             )
 
 

@@ -115,9 +115,13 @@ def _stacked(rows: Sequence[Any], name: str) -> Array:
     for row, value in enumerate(rows):
         if not is_absent(value) and np.shape(value) != shape:
             raise InputError(
-                f"{name} has items of different shapes: {shape} at first, and {np.shape(value)} at"
-                f" item {row}. Pass one value a row, or as many in every row. If these are batches,"
-                " join them with np.concatenate or torch.cat."
+                "{name} has items of different shapes: {shape} at first, and {other} at "
+                "item {row}. Pass one value a row, or as many in every row. If these are batches, "
+                "join them with np.concatenate or torch.cat.",
+                name=name,
+                shape=shape,
+                other=np.shape(value),
+                row=row,
             )
     blank = np.full(shape, np.nan)
     return np.asarray([blank if is_absent(value) else value for value in rows])
@@ -144,7 +148,9 @@ def to_array(given: object, name: str) -> Array:
         raise
     except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(
-            f"{name} cannot be read as an array with one value a row: {error}"
+            "{name} cannot be read as an array with one value a row: {error}",
+            name=name,
+            error=error,
         ) from None
     if values.dtype.kind == "V" and "float" in values.dtype.name:  # JAX's bfloat16, say
         return values.astype(np.float32)

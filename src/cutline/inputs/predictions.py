@@ -45,12 +45,13 @@ class Prediction(NamedTuple):
 def check_threshold(threshold: object, name: str = "threshold") -> float:
     if threshold is None:
         raise InputError(
-            f"{name} is None, which is what a failed choose_threshold() gives. Pass a number, or"
-            " leave the argument out."
+            "{name} is None, which is what a failed choose_threshold() gives. Pass a number, or "
+            "leave the argument out.",
+            name=name,
         )
     number = plain(threshold)
     if not isinstance(number, Real) or (isinstance(number, float) and math.isnan(number)):
-        raise InputError(f"{name} must be a number, not {quote(number)}.")
+        raise InputError("{name} must be a number, not {number}.", name=name, number=quote(number))
     return number if isinstance(number, int) and abs(number) > 2**53 else float(number)
 
 
@@ -74,7 +75,7 @@ def outside_unit_range(column: Column, fix: str) -> InputError | None:
     if greatest <= ROUNDING:
         fix = "None is above 0, so they look like log-probabilities. If they are, pass their exp()."
     elif least >= 0 and greatest <= 100:
-        fix = f"If these are percentages, divide them by 100. {fix}"
+        fix = say("If these are percentages, divide them by 100. {fix}", fix=say(fix))
     outside = (column.values < 0) | (column.values > 1)
     return column.refusal(outside, "outside [0, 1], so it does not hold probabilities", fix)
 
@@ -107,8 +108,13 @@ def scores_prediction(column: Column, scale: str | None, threshold: float | None
         if refusal and scale == "probability":
             raise refusal
         if refusal or scale == "score":
-            improbable = str(
-                refusal or f'{column.name} holds scores, not probabilities: scale is "score".'
+            improbable = (
+                refusal.args[0]
+                if refusal
+                else say(
+                    '{column} holds scores, not probabilities: scale is "score".',
+                    column=column.name,
+                )
             )
         kind = "scores" if improbable else "probabilities"
     if threshold is None:

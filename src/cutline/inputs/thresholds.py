@@ -35,8 +35,9 @@ class ByLabel(NamedTuple):
         if self.names is None:
             if len(self.values) != len(labels):
                 raise InputError(
-                    f"threshold has {len(self.values):,} numbers, but there are {len(labels):,}"
-                    " labels."
+                    "threshold has {n_values:,} numbers, but there are {n_labels:,} labels.",
+                    n_values=len(self.values),
+                    n_labels=len(labels),
                 )
             return self.values
         thresholds = dict.fromkeys(map(str, labels), default)
@@ -45,8 +46,8 @@ class ByLabel(NamedTuple):
         for name, threshold in thresholds.items():
             if threshold is None:
                 raise InputError(
-                    f"The scores are not probabilities, so the label {quote(name)} needs a"
-                    " threshold too."
+                    "The scores are not probabilities, so the label {name} needs a threshold too.",
+                    name=quote(name),
                 )
         return tuple(map(check_threshold, thresholds.values()))
 

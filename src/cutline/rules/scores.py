@@ -12,6 +12,7 @@ from cutline.errors import InputError, listing, quote
 from cutline.marker import Direction
 from cutline.recalibration import Scale
 from cutline.summaries.counts import flag
+from cutline.text import say
 
 _ROUNDING, _HALF_ROUNDING = 1e-6, 2e-3  # how far outside [0, 1] float32 and float16 can stray
 _SUM_ROUNDING = 0.1  # more than the evaluation allows, so its own rows are never refused
@@ -22,20 +23,17 @@ class BadScore(InputError):
     """A row's score cannot be used. A caller that knows the row's place can name it instead."""
 
     def __init__(self, problem: str, row: int) -> None:
-        super().__init__(problem, row)
         self.problem, self.row = problem, row
+        super().__init__(self.at(lambda row: say("row {row}", row=row)))
 
     def at(self, place: Callable[[int], str]) -> str:
-        return f"At {place(self.row)}, {self.problem}"
-
-    def __str__(self) -> str:
-        return self.at("row {}".format)
+        return say("At {place}, {problem}", place=place(self.row), problem=self.problem)
 
 
 def _refuse(bad: Flags, values: Array, problem: str) -> None:
     if bad.any():
         first = np.unravel_index(bad.argmax(), bad.shape)
-        raise BadScore(problem.format(quote(values[first])), int(first[0]))
+        raise BadScore(say(problem, value=quote(values[first])), int(first[0]))
 
 
 def _numbers(scores: ArrayLike | float) -> Array:
@@ -45,9 +43,11 @@ def _numbers(scores: ArrayLike | float) -> Array:
         if values.dtype.kind == "O":
             values = values.astype(np.float64)
     except (TypeError, ValueError, OverflowError, RuntimeError) as error:
-        raise InputError(f"The scores must be numbers: {error}") from None
+        raise InputError("The scores must be numbers: {error}", error=error) from None
     if values.dtype.kind not in "biuf":
-        raise InputError(f"The scores must be numbers, not values of type {values.dtype}.")
+        raise InputError(
+            "The scores must be numbers, not values of type {dtype}.", dtype=values.dtype
+        )
     if np.ma.is_masked(scores):
         values = np.where(np.ma.getmaskarray(np.ma.asarray(scores)), np.nan, values)
     return values.view(np.uint8) if values.dtype.kind == "b" else values
@@ -59,7 +59,7 @@ def _numbered(scores: object, categories: Sequence[str]) -> Array:
     number_of = {name: number for number, name in enumerate(categories, 1)}
     known = [number_of.get(normalize("NFC", name.strip()), 0) for name in distinct.tolist()]
     numbers: Array = np.array(known, np.int64)[codes.ravel()]
-    _refuse(numbers == 0, names.ravel(), "the score {} is not one of the rule's categories.")
+    _refuse(numbers == 0, names.ravel(), "the score {value} is not one of the rule's categories.")
     return numbers.reshape(names.shape)
 
 
@@ -131,13 +131,15 @@ class Scores:
             values = values.reshape(0, len(columns))
         if values.ndim not in (1, 2) or values.shape[-1] != len(columns):
             raise InputError(
-                f"The scores have shape {values.shape}, and this rule takes a column for each of"
-                f" {listing(columns)}."
+                "The scores have shape {shape}, and this rule takes a column for each of "
+                "{columns}.",
+                shape=values.shape,
+                columns=listing(columns),
             )
         rows = self._on_scale(values.reshape(-1, len(columns)), scale)
         if summed and self.scale == "probability":
             sums = rows.sum(axis=1, dtype=np.float64)
-            problem = "the probabilities add up to {}, not 1."
+            problem = "the probabilities add up to {value}, not 1."
             _refuse(np.abs(sums - 1) > _SUM_ROUNDING, sums, problem)
         place = {label: at for at, label in enumerate(columns)}
         return rows[:, [place[label] for label in classes]], values.shape[:-1]
@@ -156,8 +158,10 @@ class Scores:
             if values.shape[1:] in ((), (1,)):
                 return self._on_scale(values.ravel(), scale), values.shape[:1]
             raise InputError(
-                f"The scores have shape {values.shape}, and this rule takes one a row. Pass those"
-                f" for {quote(positive)}, as in probabilities[:, 1]."
+                "The scores have shape {shape}, and this rule takes one a row. Pass those for "
+                "{positive}, as in probabilities[:, 1].",
+                shape=values.shape,
+                positive=quote(positive),
             )
         others = [label for label in self.columns if label != positive]
         rows, shape = self.matrix(scores, [*others, positive], scale, summed=True)
@@ -169,13 +173,17 @@ class Scores:
 
     def _on_scale(self, values: Array, stated: Scale | None) -> Array:
         if stated not in (None, self.scale):
-            raise InputError(f'This rule takes the scale "{self.scale}", not {quote(stated)}.')
+            raise InputError(
+                'This rule takes the scale "{scale}", not {stated}.',
+                scale=self.scale,
+                stated=quote(stated),
+            )
         _defined(values)
         if self.scale == "logit" and stated is None:
             check_logits(values)
         if self.scale != "probability":
             return values
         slack = _HALF_ROUNDING if values.dtype == np.float16 else _ROUNDING
-        problem = "the score {} is outside [0, 1], and this rule takes probabilities."
+        problem = "the score {value} is outside [0, 1], and this rule takes probabilities."
         _refuse((values < -2 * _ROUNDING) | (values > 1 + slack), values, problem)
         return np.asarray(values.clip(0, 1))

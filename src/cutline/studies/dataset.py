@@ -82,7 +82,11 @@ def _problem(request: Request, columns: Mapping[Key, Column]) -> Problem:
     else:
         models = models_in_patterns(truth, models, request.models, options.classes is not None)
     if len(models) > MOST_MODELS:
-        raise InputError(f"pred names {len(models):,} models, and the most is {MOST_MODELS:,}.")
+        raise InputError(
+            "pred names {n_models:,} models, and the most is {most_models:,}.",
+            n_models=len(models),
+            most_models=MOST_MODELS,
+        )
     markers = None
     if any(part is not None for part in (options.direction, options.categories, options.threshold)):
         markers = read_markers(options.direction, options.categories, options.threshold, models)

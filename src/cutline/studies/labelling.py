@@ -25,8 +25,8 @@ def suffices_for(metric: Metric) -> bool:
 def _threshold(prediction: Prediction) -> float:
     if prediction.threshold is None:
         raise InputError(
-            f"{prediction.name} holds scores that are not probabilities, so counting needs"
-            " threshold=."
+            "{prediction} holds scores that are not probabilities, so counting needs threshold=.",
+            prediction=prediction.name,
         )
     return prediction.threshold
 

@@ -176,7 +176,8 @@ def request(
         and "query" not in design
     ):
         raise InputError(
-            f"A {options.task} task needs each row's query. Pass query= (--query) to evaluate."
+            "A {task} task needs each row's query. Pass query= (--query) to evaluate.",
+            task=options.task,
         )
     no_truth = truth is None and options.task is not None and not TASKS[options.task].has_truth
     true_columns = Named() if no_truth else arguments.columns_of(truth, data, reading, "truth")

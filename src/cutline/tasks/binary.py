@@ -263,12 +263,14 @@ def _as_labels(column: Column, pair: Pair, task_named: bool) -> Flags | None:
     if column.order is not None and column.levels is not None:
         return None  # such as no, maybe and yes
     if column.levels is not None and known.any():
-        raise column.refusal(~known, f"other than the true classes, {classes}", "Correct it.")
+        raise column.refusal(
+            ~known, say("other than the true classes, {classes}", classes=classes), "Correct it."
+        )
     outside = column.levels is None and not column.in_unit_range()
     if outside and not task_named and len(column) > 4 and _few_besides(labels, pair):
         raise column.refusal(
             ~known,
-            f"other than the labels {classes}",
+            say("other than the labels {classes}", classes=classes),
             'Correct it; or, if these are scores, pass task="binary" (--task binary).',
         )
     return None

@@ -50,8 +50,10 @@ def refuse_listed_predictions(truth: Column, problem: Problem) -> None:
     for given in problem.models.values():
         if isinstance(given, Column) and given.holds_lists():
             raise InputError(
-                f"{given.name} holds lists of labels, but {truth.name} has one value a row. Pass"
-                " one value a row for both, or sets of labels for both."
+                "{given} holds lists of labels, but {truth} has one value a row. Pass one value a "
+                "row for both, or sets of labels for both.",
+                given=given.name,
+                truth=truth.name,
             )
 
 

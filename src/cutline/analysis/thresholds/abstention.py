@@ -144,8 +144,9 @@ def _as_precision(requirement: Requirement) -> Requirement:
     ):
         return requirement._replace(metric=lookup(_ACCURACY))
     raise InputError(
-        f"Abstaining cannot promise {quote(str(requirement))}. Require a least accuracy, as in"
-        " 'accuracy>=0.95'. For precision or npv, choose a threshold."
+        "Abstaining cannot promise {requirement}. Require a least accuracy, as in "
+        "'accuracy>=0.95'. For precision or npv, choose a threshold.",
+        requirement=quote(str(requirement)),
     )
 
 

@@ -47,8 +47,8 @@ def count_metrics(names: MetricNames) -> list[Metric]:
     for metric in metrics:
         if metric.reads is not Reads.COUNTS:
             raise InputError(
-                f"{metric.name} does not depend on a threshold. Name a metric of the counts, such"
-                " as f1."
+                "{metric} does not depend on a threshold. Name a metric of the counts, such as f1.",
+                metric=metric.name,
             )
     return metrics
 

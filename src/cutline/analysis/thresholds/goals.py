@@ -33,7 +33,9 @@ def _cost(cell: str, cost: object) -> object:
     if not isinstance(cost, Real):
         return cost
     if not math.isfinite(cost):
-        raise InputError(f"The cost of {cell} must be finite, not {quote(cost)}.")
+        raise InputError(
+            "The cost of {cell} must be finite, not {cost}.", cell=cell, cost=quote(cost)
+        )
     return float(cost)
 
 
@@ -41,8 +43,10 @@ def _of_one_class(names: MetricNames) -> list[Metric]:
     for metric in selection.named(names):
         if metric.base is not None and metric.base.reads is Reads.COUNTS:
             raise InputError(
-                f"{metric.name} is an average, but a threshold is chosen for one class or label at"
-                f" a time. Name {metric.base.name}."
+                "{metric} is an average, but a threshold is chosen for one class or label at a "
+                "time. Name {base}.",
+                metric=metric.name,
+                base=metric.base.name,
             )
     return count_metrics(names)
 

@@ -24,6 +24,7 @@ from cutline.samples.binary import BinarySample
 from cutline.samples.prevalence import for_inference, known_prevalence
 from cutline.studies.study import Part, Study
 from cutline.summaries.counts import Counts
+from cutline.text import say
 
 _MOST_CANDIDATES = 300  # in a resample, on each of three scales
 _LARGEST_GROWTH = 10_000
@@ -42,7 +43,11 @@ def require_scores(study: Study, model: str, what: str) -> Kind:
     """What kind of scores the model has. Predicted labels are refused."""
     prediction = study.dataset.predictions[model]
     if prediction.kind == "labels":
-        raise InputError(f"{prediction.name} holds predicted labels. {what} needs scores.")
+        raise InputError(
+            "{prediction} holds predicted labels. {what} needs scores.",
+            prediction=prediction.name,
+            what=say(what),
+        )
     return prediction.kind
 
 

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 import polars as pl
 
@@ -33,8 +34,15 @@ def any_time_zone() -> Iterator[None]:
 
 
 class Columnar:
-    def __init__(self, file: File, scan: Callable[[], pl.LazyFrame]) -> None:
-        self.file = file
+    def __init__(
+        self,
+        file: File,
+        scan: Callable[[], pl.LazyFrame],
+        order: Callable[[Path, str], pl.Enum | None] | None = None,
+    ) -> None:
+        """`order` finds a column's ordered categories, if the format can have them."""
+        self.file, self._order = file, order
+        self._checked: set[str] = set()
         with any_time_zone():
             self.scan = scan()
             self.schema = dict(self.scan.collect_schema())
@@ -55,7 +63,9 @@ class Columnar:
         for start, scan in self._slices(rows if has_lists else max(rows, _FEWEST_READ)):
             with any_time_zone():
                 frame = scan.select(positions).collect()
-                columns = {column: plain(frame[self.names[at]]) for column, at in stored.items()}
+                columns = {
+                    column: self._column(frame, self.names[at]) for column, at in stored.items()
+                }
             yield Stretch(
                 columns,
                 shifted(lambda row: say("row {row} of {file}", row=row + 1, file=name), start),
@@ -70,4 +80,14 @@ class Columnar:
             yield start, self.scan.slice(start, rows)
 
     def _stored(self, wanted: Collection[str]) -> dict[str, int]:
-        return locate(wanted, self.names, self.file.name)
+        """Where these columns are. Those with ordered categories are read as such from now on."""
+        stored = locate(wanted, self.names, self.file.name)
+        for name in {self.names[at] for at in stored.values()} - self._checked:
+            self._checked.add(name)
+            if self._order and self.schema[name] == pl.Categorical:
+                self.schema[name] = self._order(self.file.path, name) or self.schema[name]
+        return stored
+
+    def _column(self, frame: pl.DataFrame, name: str) -> pl.Series:
+        dtype = self.schema[name]
+        return frame[name].cast(dtype) if isinstance(dtype, pl.Enum) else plain(frame[name])

@@ -15,6 +15,7 @@ from cutline.inputs.files.delimited import Delimited
 from cutline.inputs.files.json_array import as_json_lines
 from cutline.inputs.files.json_lines import JsonLines
 from cutline.inputs.files.options import FileOptions
+from cutline.inputs.files.ordered import arrow_order, parquet_order
 from cutline.inputs.files.storage import File
 from cutline.inputs.table import Role
 
@@ -48,9 +49,9 @@ def open_reader(
     """A reader, and any remark on the encoding. `hints` are names that the header may have."""
     start = file.start(512)
     if start.startswith(b"PAR1") and not start[4:8].decode("latin-1").isprintable():
-        return Columnar(file, lambda: pl.scan_parquet(file.path, glob=False)), ()
+        return Columnar(file, lambda: pl.scan_parquet(file.path, glob=False), parquet_order), ()
     if start.startswith(b"ARROW1\0"):
-        return Columnar(file, lambda: pl.scan_ipc(file.path, glob=False)), ()
+        return Columnar(file, lambda: pl.scan_ipc(file.path, glob=False), arrow_order), ()
     if start.startswith(b"\xff\xff\xff\xff"):
         with file.path.open("rb") as stream:
             return Columnar(file, lambda: pl.read_ipc_stream(stream).lazy()), ()

@@ -110,6 +110,14 @@ class _Codes:
         return batch
 
 
+def _are_grades(cells: pl.Series) -> bool:
+    """Whether these are ordered categories, not all numbers, such as 3, 4a and 4b."""
+    dtype = cells.dtype
+    return (
+        isinstance(dtype, pl.Enum) and dtype.categories.cast(pl.Float64, strict=False).has_nulls()
+    )
+
+
 def _fractions(cells: pl.Series) -> dict[str, float]:
     """The different cells that spell a fraction, unless they are too many to be classes."""
     if _are_mostly_words(cells) if cells.dtype in TEXT else not cells.dtype.is_float():
@@ -197,6 +205,8 @@ class _Column:
         if typed.dtype not in TEXT:
             self._accept_typed()
             return _whole_lists(typed)
+        if self.role is Role.EITHER and _are_grades(typed):
+            return typed
         if self.role is Role.EITHER and _are_mostly_words(typed):
             if self.is_batched:
                 self.census.add_words(len(typed))

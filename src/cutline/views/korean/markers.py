@@ -27,9 +27,6 @@ KOREAN = {
     "{name} holds ordered categories, not probabilities.": "{name}은 확률이 아니라 순서형 범주입니다.",
     '{name} holds scores, not probabilities: direction is "lower".':
         'direction이 "lower"이므로 {name}은 확률이 아니라 점수입니다.',
-    "The threshold {given} is not one of the model's categories: {names}. Name one, and give any"
-    " other model its own.":
-        "임계값 {given}은 모델의 범주({names})에 없습니다. 범주 하나를 적고, 다른 모델에는 따로 임계값을 주세요.",
     "The threshold was chosen with direction={direction}. Evaluate with that too.":
         "이 임계값은 direction={direction}에서 고른 것입니다. 같은 direction으로 평가하세요.",
     'direction="lower" is for one score a row, and model {model} has a column for each class.'
@@ -53,5 +50,6 @@ KOREAN = {
     " positives, or flag fewer for fewer false alarms.":
         "임계값 옆의 부호가 어느 점수를 양성으로 예측하는지 알려 줍니다. 양성 예측을 늘리면 놓치는 양성이 줄고, "
         "줄이면 오경보가 줄어듭니다.",
+    "the score {value} is not one of the rule's categories.": "점수 {value}은 규칙의 범주에 없습니다.",
     "Type a category: {names}.": "범주를 입력하세요: {names}.",
 }
