@@ -101,7 +101,7 @@ def test_a_choice_and_its_saved_rule(goal, tmp_path):
     assert rule.predict(X).tolist() == (choice.threshold >= X).tolist()
     again = cutline.evaluate(Y, X, direction="lower", threshold=choice)
     assert again.metric("tp").value == lower.thresholds(choice)["tp"][0] == choice.counts.tp
-    with pytest.raises(InputError, match='chosen with direction="lower"'):
+    with pytest.raises(InputError, match="chosen with direction='lower'"):
         cutline.evaluate(Y, X, threshold=choice)
 
 
@@ -142,7 +142,7 @@ def test_p_values_are_not_probabilities():
         (Y, X, {"direction": "low"}, "direction"),
         (Y, GRADE, {}, "categories="),
         (Y, pd.Categorical(GRADE), {}, "categories="),
-        (Y, GRADE, {"categories": GRADES[1:]}, 'outside its categories.*"none"'),
+        (Y, GRADE, {"categories": GRADES[1:]}, "outside its categories.*'none'"),
         (Y, GRADE, {"categories": set(GRADES)}, "lowest to highest"),
         (Y, GRADE, {"categories": GRADES, "threshold": 2}, "not one of"),
         (Y, GRADE, {"categories": GRADES, "threshold": 0.5}, "not one of"),
@@ -201,7 +201,7 @@ def test_a_rule_takes_the_names_of_categories(tmp_path):
     assert f"Threshold ≤ {choice.category}" in str(choice)
     rule = cutline.load(choice.save(tmp_path / "rule.json"))
     assert rule.predict(GRADE).tolist() == (GRADES.index(choice.category) <= RANK).tolist()
-    with pytest.raises(InputError, match='At row 1, the score "grave"'):
+    with pytest.raises(InputError, match="At row 1, the score 'grave'"):
         rule.predict(["mild", "grave"])
 
 

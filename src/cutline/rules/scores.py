@@ -59,7 +59,11 @@ def _numbered(scores: object, categories: Sequence[str]) -> Array:
     number_of = {name: number for number, name in enumerate(categories, 1)}
     known = [number_of.get(normalize("NFC", name.strip()), 0) for name in distinct.tolist()]
     numbers: Array = np.array(known, np.int64)[codes.ravel()]
-    _refuse(numbers == 0, names.ravel(), "the score {value} is not one of the rule's categories.")
+    _refuse(
+        numbers == 0,
+        names.ravel().astype(object),
+        "the score {value} is not one of the rule's categories.",
+    )
     return numbers.reshape(names.shape)
 
 
