@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeAlias, TypedDict
 
 from cutline.api.evaluation import Evaluation
-from cutline.api.kinds import Language, Scale, TaskName
+from cutline.api.kinds import Direction, Language, Scale, TaskName
 from cutline.arrays import ArrayLike, Floats, Label
 from cutline.formulas import catalogue
 from cutline.inputs.arguments import with_a_file_each
@@ -46,6 +46,7 @@ class EvaluateOptions(TypedDict, total=False):
     classes: ArrayLike | None
     threshold: ThresholdOption
     scale: Scale | Mapping[str, Scale] | None
+    direction: Direction | Mapping[str, Direction] | None
     weight: Column | None
     count: Column | None
     by: Columns | None
@@ -70,6 +71,8 @@ def evaluate(
     classes: ArrayLike | None = None,
     threshold: ThresholdOption = None,
     scale: Scale | Mapping[str, Scale] | None = None,
+    direction: Direction | Mapping[str, Direction] | None = None,
+    categories: ArrayLike | Mapping[str, ArrayLike] | None = None,
     weight: Column | None = None,
     count: Column | None = None,
     by: Columns | None = None,
@@ -105,7 +108,12 @@ def evaluate(
         classes: The classes, in the order of the columns of scores, or from lowest to highest.
         threshold: A score at or above it is positive. One number, or a dict by model. For
             several labels, also a number for each: a list in their order, or a dict by label.
+            A category's name or a `Choice` may stand for a number, and a failed choice is refused.
         scale: What the scores are, for all models or by model. Logits are never guessed.
+        direction: "lower" if a low score means positive, for all models or by model. A score at or
+            below the threshold is then positive, and none is taken for a probability.
+        categories: Where scores are text, such as grades: their order, from lowest to highest, for
+            all such models or by model. A column of an ordered type brings its own.
         weight: Sampling weights. Multiplying them all changes no rate.
         count: How many identical rows each row stands for.
         by: Values to slice by. Several columns, as a list of names or a dict, are crossed.
@@ -158,14 +166,16 @@ def evaluate(
         "on": on,
     }
     reading = {name: value for name, value in reading.items() if value is not None}
-    options = Options(task, positive, classes, threshold, scale, drop_missing, ignore).checked()
+    options = Options(
+        task, positive, classes, threshold, scale, drop_missing, ignore, direction, categories
+    ).checked()
     models, table, joining = with_a_file_each(pred, data, reading)
     requested = request(truth, models, by, design, options, table, joining, bins)
     study = study_of(requested, table, joining, checked, memory)
     if is_path(data) and "explorer" in study.task.report:
-        from cutline.api.command import arguments_by_model
+        from cutline.api.command import command_of
 
-        study.arguments = arguments_by_model(study, requested, data, reading, truth, pred, bins)
+        study.command = command_of(requested, data, reading, pred, bins)
     return Evaluation(study)
 
 

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 Models: TypeAlias = str | Sequence[str] | None  # None for all
 Slices: TypeAlias = Label | EllipsisType | None  # None for the whole data; `...` for each slice too
 # Left out, it is `...`. None is refused, since that is the threshold of a choice that failed.
-Thresholds: TypeAlias = float | Iterable[float] | Choice | EllipsisType
+Thresholds: TypeAlias = float | str | Iterable[float | str] | Choice | EllipsisType
 
 
 class Evaluation(Printable):
@@ -299,7 +299,7 @@ class Evaluation(Printable):
             slice: One slice, or None for the whole data alone.
 
         Returns:
-            The `threshold`, x and y of each point, from the highest threshold down.
+            The `threshold`, x and y of each point, from flagging the fewest rows to the most.
         """
         return curves.curve(self._study, self._study.parts(model, slice), kind, points, band)
 
@@ -851,9 +851,7 @@ class Evaluation(Printable):
         target = check_destination(path, self._study.dataset.files)
         return write_whole(target, report(self._study, metrics, title, rows).encode())
 
-    def _at(
-        self, at: Thresholds, model: Models, slice: Slices
-    ) -> tuple[list[Part], float | Iterable[float] | None]:
+    def _at(self, at: Thresholds, model: Models, slice: Slices) -> tuple[list[Part], object]:
         """The parts and thresholds meant, or None if none was given. A choice brings its parts."""
         if at is None or isinstance(at, Choice):
             check_threshold(None if at is None else at.threshold, "The threshold")
@@ -863,7 +861,7 @@ class Evaluation(Printable):
             model = at.model
         if slice is EVERY and at.slice is not None:
             slice = at.slice
-        return self._study.parts(model, slice), at.threshold
+        return self._study.parts(model, slice), at
 
     @property
     def _lang(self) -> str:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 from cyclopts import Parameter
 
 import cutline
-from cutline.api.kinds import Direction, Scale, TaskName
+from cutline.api.kinds import TaskName
+from cutline.cli.by_model import categories_of, for_models, thresholds_of
 from cutline.cli.output import COLUMNS, READING, Output, working
 from cutline.errors import InputError, listing, quote
 from cutline.text import say
@@ -72,22 +73,42 @@ class Data:
         Parameter(
             help=(
                 "A score at or above it is positive; 0.5 for probabilities. MODEL=0.3 sets one"
-                " model's, and LABEL=0.3 one label's."
+                " model's, and LABEL=0.3 one label's. For ordered categories, name one."
             ),
             allow_leading_hyphen=True,
         ),
     ] = None
     scale: Annotated[
-        Scale | None,
-        Parameter(help="What the scores are. Logits are never guessed."),
+        list[str] | None,
+        Parameter(
+            help=(
+                "What the scores are: probability, logit or score. Logits are never guessed."
+                " MODEL=logit sets one model's."
+            )
+        ),
     ] = None
     task: Annotated[
         TaskName | None,
         Parameter(help="The kind of problem, where the values leave doubt."),
     ] = None
     direction: Annotated[
-        Direction | None,
-        Parameter(help="For scores with no truth: which are better. By default, higher ones."),
+        list[str] | None,
+        Parameter(
+            help=(
+                "lower, if low scores mean positive or, with no truth, are better. By default,"
+                " higher. MODEL=lower sets one model's."
+            )
+        ),
+    ] = None
+    categories: Annotated[
+        list[str] | None,
+        Parameter(
+            help=(
+                "For scores that are text: their order from lowest to highest, as none,mild,severe."
+                " MODEL=none,mild,severe sets one model's."
+            ),
+            allow_leading_hyphen=True,
+        ),
     ] = None
     audited: Annotated[
         list[str] | None,
@@ -232,11 +253,6 @@ def named_numbers(texts: list[str], option: str, example: str) -> dict[str, floa
     return numbers
 
 
-def _thresholds(texts: list[str]) -> float | dict[str, float]:
-    by_model = named_numbers(texts, "--threshold", "model's own, write --threshold MODEL=0.3")
-    return by_model[""] if by_model.keys() == {""} else by_model
-
-
 def parse_bins(texts: list[str]) -> object:
     """From age=18,40,65, age=4 and time=week to edges, a number of shares and a period."""
 
@@ -322,6 +338,7 @@ def _load_scores(
     options = {"truth": truth, **asdict(shared.data), **asdict(shared.reading), "task": None}
     run_plugins(options.pop("plugin"))
     options["bins"] = parse_bins(shared.data.bins or [])
+    options["direction"] = for_models(shared.data.direction, "--direction", "lower")
     options["audited"] = shared.data.audited and _audits(shared.data.audited)
     options = {name: value for name, value in options.items() if value is not None}
     if stray := sorted(options.keys() - signature(cutline.evaluate_scores).parameters.keys()):
@@ -358,13 +375,15 @@ def load(
         )
     settings = asdict(shared.data)
     settings.update(reading)
-    for option in ("direction", "audited"):
-        if settings.pop(option):
-            raise InputError(
-                "--{option} is for scores with no truth. Pass it with --task scores.", option=option
-            )
+    if settings.pop("audited"):
+        raise InputError(
+            "--{option} is for scores with no truth. Pass it with --task scores.", option="audited"
+        )
+    settings["scale"] = for_models(shared.data.scale, "--scale", "logit")
+    settings["direction"] = for_models(shared.data.direction, "--direction", "lower")
+    settings["categories"] = categories_of(shared.data.categories)
     run_plugins(settings.pop("plugin"))
-    settings["threshold"] = _thresholds(shared.data.threshold or [])
+    settings["threshold"] = thresholds_of(shared.data.threshold or [])
     settings["bins"] = parse_bins(shared.data.bins or [])
     settings["classes"] = shared.data.classes and shared.data.classes.split(",")
     with working(f"Reading {file}"):

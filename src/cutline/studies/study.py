@@ -54,7 +54,8 @@ class Study:
         self.models = list(dataset.predictions)
         self.slices: Sequence[str] = [] if dataset.slices is None else dataset.slices.names
         self.training = training  # the same models on the rows they were fitted to
-        self.arguments: Mapping[str, Sequence[str]] = {}  # by model, a command's that read its file
+        # If the rows are a file's: by model, the arguments of a command that reads them alike.
+        self.command: Callable[[Study], Mapping[str, Sequence[str]]] | None = None
         self._samples: dict[tuple[str, Scope], Sample] = {}
         self._members: dict[str, Integers] = {}
         if settings.prevalence is not None and dataset.weights.shift is None:

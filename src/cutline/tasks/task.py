@@ -30,7 +30,7 @@ class Task(ABC):
     calibrators: ClassVar[tuple[str, ...]] = ()  # the methods that can calibrate its scores
     guard: ClassVar[str] = ""  # the metric by which a default gate guards what the models decide
     steady_metric: ClassVar[str] = ""  # slices are compared on it, where the headline is too noisy
-    options: ClassVar[tuple[str, ...]] = ()  # of positive, threshold, scale, classes, prevalence
+    options: ClassVar[tuple[str, ...]] = ()  # those of `evaluate` that suit only some tasks
     takes: ClassVar[str] = "one column of truth and one of predictions"
     numbers_are_codes: ClassVar[bool] = False  # if so, 1.1 and 1.10 in a file are two classes
     unit: ClassVar[str] = "rows"  # what its sizes count

@@ -63,6 +63,9 @@ def choose(
     minimize: Annotated[str | None, Parameter(help="A metric to make as low as possible.")] = None,
     require: Require = None,
     cost: Cost = None,
+    model: Annotated[
+        str | None, Parameter(help="Choose for this model. The promise still covers them all.")
+    ] = None,
     observed: Observed = False,
     save: Save = None,
     shared: Shared = SHARED,
@@ -83,6 +86,7 @@ def choose(
         require=require,
         cost=costs,
         observed=observed,
+        model=model,
     )
     return _show_choices(ev, choose_for, save, shared)
 

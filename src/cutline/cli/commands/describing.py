@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 import cutline
 from cutline.api.kinds import BinStrategy, CalibrationTable, DetailTable
+from cutline.cli.by_model import number_or_name
 from cutline.cli.commands.application import app
 from cutline.cli.figures import Band, Dpi, Size, inches
 from cutline.cli.options import (
@@ -23,7 +24,6 @@ from cutline.cli.options import (
     Shared,
     Truth,
     load,
-    number,
     run_plugins,
 )
 from cutline.cli.output import Output, emit, show_table, tell, working
@@ -131,7 +131,7 @@ def thresholds(
     Example: cutline thresholds predictions.csv --truth y --pred p --at 0.3 --at 0.4
     """
     ev = load(file, truth, pred, shared)
-    chosen = [number(text, "--at") for text in at] if at else ...
+    chosen = list(map(number_or_name, at)) if at else ...
     if rows:
         show_table(ev, shared.output, "predictions", chosen)
     else:
