@@ -260,7 +260,7 @@ def test_a_trend_draws_the_tables_values_and_needs_an_order():
     assert ax.lines[0].get_ydata() == pytest.approx(table["value"].to_numpy())
     band = ax.patches[0].get_xy()[:20, 1].reshape(4, 5)[:, :2]
     assert band == pytest.approx(table.select("lower", "upper").to_numpy())
-    assert "without 7 rows" in ax.get_title("left")
+    assert "without 7 rows" in ax.get_title()
     pyplot.close(ax.figure)
     with pytest.raises(cutline.InputError, match="slices in an order"):
         cutline.evaluate(truth, pred, by=["x", "y"] * 100).plot("trend")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from cutline.arrays import Array, Floats
 from cutline.formulas import Metric
+from cutline.marker import Marker
 from cutline.results.comparison import Difference
 from cutline.results.estimate import Estimate
 from cutline.summaries.boxes import BoxStats
@@ -43,6 +44,7 @@ class ThresholdTables:
     metrics: Sequence[str]
     tables: Mapping[str, "pl.DataFrame"]
     thresholds: Sequence[float]  # those that the models use
+    marker: Marker  # how the scores are read, if the models share a way
     model: str | None = None  # if it is one among several
 
 
@@ -51,6 +53,7 @@ class Histograms:
     classes: Sequence[str]
     bins: Mapping[str, tuple[Floats, list[Floats]]]  # the edges, and each class's shares
     thresholds: Sequence[float]
+    marker: Marker
     tallest: float  # of the shares, here and in the plot's other panels
     model: str | None = None  # if it is one among several
 
@@ -132,6 +135,7 @@ class ScoreBoxes:
     boxes: Mapping[str, Mapping[int, BoxStats]]  # then by the code of the true class
     names: Sequence[str]  # of the first classes, which alone have boxes
     classes: int
+    marker: Marker
 
 
 @dataclass(frozen=True, slots=True)

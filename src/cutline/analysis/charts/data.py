@@ -15,6 +15,7 @@ from cutline.analysis.tables.estimates import estimates
 from cutline.analysis.thresholds import curves
 from cutline.errors import InputError
 from cutline.formulas import Metric, lookup
+from cutline.marker import PLAIN, Marker
 from cutline.results import charts
 from cutline.studies.study import Part, Study
 
@@ -32,8 +33,13 @@ def _among_several(study: Study, part: Part) -> str | None:
 
 
 def _thresholds(study: Study, parts: Sequence[Part]) -> list[float]:
-    used = {study.dataset.predictions[part.model].threshold for part in parts}
+    used = {study.dataset.predictions[part.model].cut_off for part in parts}
     return sorted(threshold for threshold in used if threshold is not None)
+
+
+def _shared_marker(study: Study, parts: Sequence[Part]) -> Marker:
+    markers = {study.dataset.predictions[part.model].marker for part in parts}
+    return markers.pop() if len(markers) == 1 else PLAIN
 
 
 def _banded(parts: Sequence[Part], band: bool | None) -> bool:
@@ -43,7 +49,7 @@ def _banded(parts: Sequence[Part], band: bool | None) -> bool:
 def _curve(study: Study, part: Part, kind: str, band: bool, interval: str | None) -> charts.Curve:
     table = curves.curve(study, [part], kind, _POINTS, band)
     point = None
-    if (threshold := study.dataset.predictions[part.model].threshold) is not None:
+    if (threshold := study.dataset.predictions[part.model].cut_off) is not None:
         point = curves.threshold_table(study, [part], threshold, curves.CURVES[kind])
     area = estimates(study, _AREAS[kind], [part], interval)[0] if kind in _AREAS else None
     return charts.Curve(part.model, table, area, point)
@@ -85,7 +91,9 @@ def _title_model(study: Study, panel: Sequence[Part]) -> str | None:
 def threshold_tables(study: Study, parts: Sequence[Part]) -> charts.ThresholdTables:
     tables = {p.model: curves.threshold_table(study, [p], None, None, _POINTS) for p in parts}
     used, model = _thresholds(study, parts), _title_model(study, parts)
-    return charts.ThresholdTables(curves.TABLE_METRICS, tables, used, model)
+    return charts.ThresholdTables(
+        curves.TABLE_METRICS, tables, used, _shared_marker(study, parts), model
+    )
 
 
 def histograms(study: Study, panels: Sequence[Sequence[Part]]) -> list[charts.Histograms]:
@@ -97,6 +105,7 @@ def histograms(study: Study, panels: Sequence[Sequence[Part]]) -> list[charts.Hi
             class_labels(study),
             panel,
             _thresholds(study, parts),
+            _shared_marker(study, parts),
             tallest,
             _title_model(study, parts),
         )
@@ -151,7 +160,9 @@ def value_boxes(study: Study, parts: Sequence[Part]) -> charts.ModelBoxes:
 def score_boxes(study: Study, parts: Sequence[Part]) -> charts.ScoreBoxes:
     most = max(MOST_ROWS // len(parts), 2)
     boxes = {part.model: distributions.score_boxes(study, part, most) for part in parts}
-    return charts.ScoreBoxes(boxes, class_labels(study)[:most], len(study.dataset.classes))
+    return charts.ScoreBoxes(
+        boxes, class_labels(study)[:most], len(study.dataset.classes), _shared_marker(study, parts)
+    )
 
 
 def scatter(

@@ -14,6 +14,7 @@ from cutline.errors import InputError
 from cutline.formulas import lookup
 from cutline.inputs.columns import extent
 from cutline.inputs.rows import Weights
+from cutline.marker import Marker
 from cutline.samples.sample import Sample
 from cutline.studies.study import Part, Study
 from cutline.summaries.boxes import QUARTERS, BoxStats, Tails, box, box_around, quartiles, tails
@@ -78,9 +79,10 @@ def value_box(sample: Sample) -> BoxStats:
     )
 
 
-def _class_scores(code: int, rows: Rows) -> BinaryRows:
+def _class_scores(code: int, marker: Marker, rows: Rows) -> BinaryRows:
     truth: Array = rows.truth[:, code] if rows.truth.ndim == 2 else rows.truth == code
-    return BinaryRows(truth, rows.pred[:, code] if rows.pred.ndim == 2 else rows.pred, rows.weights)
+    scores = rows.pred[:, code] if rows.pred.ndim == 2 else rows.pred
+    return BinaryRows(truth, marker.outward(scores), rows.weights)
 
 
 def score_boxes(study: Study, part: Part, most: int | None = None) -> dict[int, BoxStats]:
@@ -91,7 +93,7 @@ def score_boxes(study: Study, part: Part, most: int | None = None) -> dict[int, 
             f"{prediction.name} holds predicted labels, so it has no scores to describe."
         )
     return {
-        code: _box(sample, partial(_class_scores, code))
+        code: _box(sample, partial(_class_scores, code, prediction.marker))
         for code in np.flatnonzero(sample.support()[:most]).tolist()
     }
 
@@ -124,19 +126,23 @@ def scores_by_class(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
 def score_histogram(study: Study, part: Part) -> tuple[Floats, list[Floats]]:
     """The edges of equal bins, and the share of the negatives and of the positives in each."""
     require_scores(study, [part])
-    sample = study.binary(part)
+    sample, prediction = study.binary(part), study.dataset.predictions[part.model]
+    marker, bins = prediction.marker, 20 if sample.distinct_size() < 5_000 else 50
     scores = sample.ranking().outline(24).thresholds
     scores = scores[np.isfinite(scores)]
-    low, high = (
-        (0.0, 1.0)
-        if study.dataset.predictions[part.model].kind in ("labels", "probabilities")
-        or not len(scores)
-        else (scores[0], scores[-1])
-    )
-    edges = np.linspace(low, high + (high == low), 21 if sample.distinct_size() < 5_000 else 51)
+    if marker.categories:
+        bins = len(marker.categories)
+        low, high = marker.outward_range(0.5, bins + 0.5)
+    elif prediction.kind in ("labels", "probabilities") or not len(scores):
+        low, high = marker.outward_range(0.0, 1.0)
+    else:
+        low, high = scores[0], scores[-1]
+    edges = np.linspace(low, high + (high == low), bins + 1)
     tp, fp, _, _ = tally_at(sample, [-np.inf, *edges[1:-1].round(12).tolist()]).counts
+    ascending = slice(None, None, -1 if marker.is_lower else 1)
     with np.errstate(invalid="ignore"):
-        return edges, [-np.diff(side, append=0) / side[0] for side in (fp, tp)]
+        shares = [(-np.diff(side, append=0) / side[0])[ascending] for side in (fp, tp)]
+    return marker.outward(edges)[ascending], shares
 
 
 def scatter(rows: Rows, residuals: bool) -> tuple[Array, Array]:

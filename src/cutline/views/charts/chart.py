@@ -1,5 +1,6 @@
 """What a chart holds, apart from how it is drawn: matplotlib and the report both render these."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -18,6 +19,7 @@ Ticks: TypeAlias = Sequence[tuple[float, str]]
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that fades on white.
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
 DASHES = ((), (4, 1.6), (1, 1.3), (5, 1.4, 1, 1.4), (9, 2))
+_LONGEST_CATEGORY = 24
 _WORDS = re.compile(r"\(n = [\d,]+\)|[^ _/…]{1,16}[ _/…]?|.", re.DOTALL)
 
 
@@ -120,6 +122,21 @@ def spanning(label: str, *values: Points, margin: float = 0.05) -> Axis:
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
     room = (high * margin - low * margin) if high > low else (abs(low) * 0.05 or 0.5)
     return Axis(label, low - room, high + room)
+
+
+def with_categories(axis: Axis, categories: Sequence[str]) -> Axis:
+    """An axis of scores. If those are ordered categories, which count from 1, it names them."""
+    if not categories:
+        return axis
+    names = abbreviated(categories, _LONGEST_CATEGORY)
+
+    def ticks(letters: int) -> Ticks:
+        each = letters / len(names)
+        lines = [[line.rstrip() for line in wrapped(name, each - 1)] for name in names]
+        widest = max(letters_wide(line) for name in lines for line in name)
+        return list(enumerate(map("\n".join, lines), 1))[:: max(math.ceil(widest / each), 1)]
+
+    return Axis(axis.label, 0.4, len(names) + 0.6, fitting_ticks=ticks)
 
 
 def unit(label: str) -> Axis:

@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline.arrays import Floats
 from cutline.formulas import lookup
+from cutline.marker import PLAIN
 from cutline.results.charts import (
     Curve,
     Curves,
@@ -25,6 +26,7 @@ from cutline.views.charts.chart import (
     spanning,
     titled,
     unit,
+    with_categories,
 )
 from cutline.views.content import numbers
 from cutline.views.content.tables import label
@@ -119,6 +121,18 @@ def _threshold_guides(at: Sequence[float], low: float, high: float) -> list[Seri
     return [Series("guide", x, y, label=say("Threshold"))] if at else []
 
 
+def _score_axis(name: str, result: ThresholdTables | Histograms, series: Sequence[Series]) -> Axis:
+    """Where a bare number would not say which scores are flagged, the label does."""
+    marker = result.marker
+    if marker != PLAIN and len(result.thresholds) == 1:
+        rule = numbers.cut_off(result.thresholds[0], marker)
+        name = say("{name} (positive if {rule})", name=name, rule=rule)
+    elif marker.is_lower:
+        name = say("{name} (lower is positive)", name=name)
+    axis = spanning(name, *(line.x for line in series), margin=0.02)
+    return with_categories(axis, marker.categories)
+
+
 def _model_keys(models: Iterable[str]) -> list[Series]:
     return [Series("line", [], [], at, model, symbols=True) for at, model in enumerate(models)]
 
@@ -128,7 +142,7 @@ def thresholds_chart(result: ThresholdTables) -> Chart:
     names = [label(lookup(name)) for name in result.metrics]
     series, several = [], len(result.tables) > 1
     for index, table in enumerate(result.tables.values()):
-        # A value holds from the score below up to its own, which is the last that still flags it.
+        # A value holds from the score before to its own, which is the last that still flags it.
         x = np.repeat(table["threshold"].to_numpy(), 2)[:-1]
         for code, name in enumerate(result.metrics):
             y = np.repeat(table[name].to_numpy(), 2)[1:]
@@ -139,7 +153,7 @@ def thresholds_chart(result: ThresholdTables) -> Chart:
     if several:
         series += _model_keys(result.tables)
         series += [Series("line", [], [], None, name, code) for code, name in enumerate(names)]
-    x_axis = spanning(say("Threshold"), *(line.x for line in series), margin=0.02)
+    x_axis = _score_axis(say("Threshold"), result, series)
     series += _threshold_guides(result.thresholds, -1, 2)
     title = titled(say("Metrics by threshold"), result.model)
     return Chart(title, x_axis, unit(""), series, "outside")
@@ -159,9 +173,11 @@ def scores_chart(result: Histograms) -> Chart:
     if several:
         series += _model_keys(result.bins)
         series += [Series("line", [], [], None, name, 1 - code) for code, name in enumerate(names)]
-    x_axis = spanning(say("Score"), *(line.x for line in series), margin=0.02)
+    x_axis = _score_axis(say("Score"), result, series)
     y_axis = spanning(say("Share of the class"), [0, result.tallest], margin=0.12)
-    series += _threshold_guides(result.thresholds, 0, y_axis.high)
+    # The category at a threshold is flagged whole, so the guide runs along its bar's edge.
+    shift = result.marker.outward(0.5) if result.marker.categories else 0
+    series += _threshold_guides([at - shift for at in result.thresholds], 0, y_axis.high)
     title = titled(say("Scores by class"), result.model)
     return Chart(title, x_axis, y_axis._replace(low=0), series)
 

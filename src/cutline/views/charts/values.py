@@ -25,6 +25,7 @@ from cutline.views.charts.chart import (
     segments,
     spanning,
     titled,
+    with_categories,
 )
 from cutline.views.content import numbers
 from cutline.views.content.tables import label
@@ -202,7 +203,8 @@ def score_boxes_chart(result: ScoreBoxes) -> Chart:
         for index, (model, by_class) in enumerate(result.boxes.items())
     ]
     title = _first_of(say("Scores by class"), len(result.names), result.classes)
-    return _boxes_chart(title, say("Score"), boxes, True, fences=False, rows_label=say("Truth"))
+    chart = _boxes_chart(title, say("Score"), boxes, True, fences=False, rows_label=say("Truth"))
+    return chart._replace(x=with_categories(chart.x, result.marker.categories))
 
 
 def _short(value: float) -> str:

@@ -7,6 +7,7 @@ KOREAN = {
     "Metrics by threshold": "임계값에 따른 지표", "Scores by class": "클래스별 점수", "Calibration": "확률 보정",
     "Decision curve": "의사결정 곡선", "Paired differences": "모델 간 차이", "Box plot": "상자 그림",
     "Paired differences (Holm-adjusted verdicts)": "모델 간 차이 (판정은 다중 비교 보정)",
+    "{name} (positive if {rule})": "{name} (양성: {rule})", "{name} (lower is positive)": "{name} (낮을수록 양성)",
     "Scores by model": "모델별 점수", "Truth (% of each row)": "실제 (행별 비율)",
     "Residuals": "잔차", "Predicted against actual": "실제값과 예측값",
     "Chance": "무작위 예측", "At the threshold": "현재 임계값", "{level} band": "{level} 신뢰구간",

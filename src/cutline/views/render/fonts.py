@@ -17,10 +17,10 @@ _FAMILIES = (
     "Malgun Gothic",
     "Apple SD Gothic Neo",
     "AppleGothic",
+    "NanumGothic",  # TrueType, so before the OpenType fonts, which Matplotlib's PDFs mislabel
     "Noto Sans KR",
     "Noto Sans CJK KR",
     "Noto Sans CJK JP",
-    "NanumGothic",
     "NanumBarunGothic",
     "UnDotum",
 )

@@ -44,13 +44,20 @@ def _legend(
     """`Axes.legend`, which would otherwise give new labels to bands and markers, in any font."""
     names = [str(key.get_label()) for key in keys]
     if len(args) < 2 and "handles" not in options:
-        others = [key for key in ax.get_legend_handles_labels()[0] if key not in keys]
-        handles = [*keys, *others]
+        # Matplotlib would leave out a model whose name begins with an underscore.
+        handles = [key for key in keys if key.axes is ax]
+        handles += [key for key in ax.get_legend_handles_labels()[0] if key not in keys]
         labels = args[0] if args else options.pop("labels", [key.get_label() for key in handles])
         args = tuple(zip(*zip(handles, labels, strict=False), strict=True))
     if shared and shared in ax.figure.legends:
         shared.remove()
     return _lettered(type(ax).legend(ax, *args, **(_style() | options)), names)
+
+
+def earlier_keys(ax: Axes) -> list[Artist]:
+    """The keys of the plots that these Axes already hold."""
+    keys = ax.legend.args[1] if isinstance(ax.legend, partial) else []
+    return [key for key in keys if key.axes is ax]
 
 
 def adopt(ax: Axes, keys: Sequence[Artist], shared: Legend | None = None) -> None:
@@ -83,11 +90,12 @@ def place_inside(ax: Axes, corner: str, cramped: bool) -> bool:
 
     In a `cramped` figure, one that cannot grow, its letters may be smaller still.
     """
+    engine = ax.figure.figure.get_layout_engine()
     for options in _variants(cramped):
         for place in _CORNERS if corner == "best" else [corner]:
-            legend = ax.legend(loc=place, **options)
+            legend = ax.legend(**options | {"loc": place})
             # Plots yet to be drawn in the same figure may take some of this one's room.
-            slack = 1.02 if all(other.has_data() for other in ax.figure.axes) else 1.25
+            slack = 1.25 if engine and not all(a.has_data() for a in ax.figure.axes) else 1.02
             box, frame = legend.get_window_extent().expanded(slack, slack), ax.bbox
             if box.width > frame.width or box.height > 0.55 * frame.height:
                 break
@@ -139,7 +147,7 @@ def place_in_cell(ax: Axes, cell: Bbox, square: bool) -> None:
             shares = np.array([width, height]) / cell.size
         if shares[0] > shares[1]:
             ax.legend(**beside)
-        if shares.max() > 0.75:
+        if shares.max() > 0.85:
             break
 
 

@@ -1,5 +1,6 @@
 """Text and marks in the user's Matplotlib style. Nothing here changes a global setting."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from matplotlib.text import Text
 from matplotlib.typing import ColorType
 
 from cutline.errors import warn
-from cutline.views.charts.chart import COLORS, DASHES, Series, wrapped
+from cutline.views.charts.chart import COLORS, DASHES, Series, letters_wide, wrapped
 from cutline.views.content.document import visible
 from cutline.views.language import translate
 from cutline.views.render import fonts
@@ -39,6 +40,11 @@ def scale() -> float:
 
 def letter_inches(size: str | float) -> float:
     return _LETTER * points(size) / 72
+
+
+def widest_line(texts: Iterable[str]) -> float:
+    """Of these texts, in letters."""
+    return max((letters_wide(line) for text in texts for line in text.split("\n")), default=0)
 
 
 def mix(start: ColorType, end: ColorType, share: float) -> tuple[float, float, float]:
