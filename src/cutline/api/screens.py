@@ -1,7 +1,7 @@
 """Each table of an evaluation as a screen: which method makes it, and which view lays it out."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
@@ -18,6 +18,7 @@ from cutline.results.comparison import Difference, Standing
 from cutline.studies.study import EVERY, Study
 from cutline.views.content import calibration, tables, verdicts
 from cutline.views.content.cautions import with_cautions
+from cutline.views.content.clinical import with_clinical_labels
 from cutline.views.content.document import Document, Line
 from cutline.views.content.leaderboard import standings_document
 from cutline.views.content.predictions import predictions_document
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _POINTS_TO_PICK_FROM = 10_000
+_METRIC_OPTIONS = ("names", "metric", "metrics", "maximize", "minimize")
 
 
 class _Call(NamedTuple):
@@ -201,6 +203,12 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
 }
 
 
+def _typed(study: Study, options: Mapping[str, Any]) -> frozenset[str]:
+    """The metrics as the call named them, under whichever option its method has for that."""
+    names = next((options[key] for key in _METRIC_OPTIONS if options.get(key) is not None), None)
+    return summary.typed_names(summary.listed_names(study, names))
+
+
 def screen_of(
     evaluation: object,
     study: Study,
@@ -232,7 +240,11 @@ def screen_of(
         bound.arguments["digits"] = digits
     screen = make(_Call(study, method, bound.arguments, digits))
     return replace(
-        screen, _compose=lambda whole: document_in(study.task.unit, screen._compose(whole))
+        screen,
+        _compose=lambda whole: document_in(
+            study.task.unit,
+            with_clinical_labels(screen._compose(whole), _typed(study, bound.arguments)),
+        ),
     )
 
 
