@@ -191,3 +191,10 @@ def test_the_plot_spreads_rare_events_over_log_axes():
     axes = evaluate(y, expit(x)).plot("calibration")
     assert {"0.001", "0.01"} <= {tick.get_text() for tick in axes.get_xticklabels()}
     assert "Bins of equal share" in [text.get_text() for text in axes.get_legend().get_texts()]
+
+
+def test_the_task_is_refused_before_a_model_is_asked_for():
+    from cutline import evaluate_scores
+
+    with pytest.raises(InputError, match="this one is scores"):
+        evaluate_scores({"a": [1, 2, 3], "b": [2, 3, 5]}).calibrate()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from cutline.analysis.calibration.crossfit import CrossFit
+from cutline.analysis.calibration.crossfit import CrossFit, check_calibrator
 from cutline.analysis.frames import frame_of
 from cutline.api.saving import Origin, origin
 from cutline.api.shown import Shown
@@ -147,6 +147,7 @@ class Calibrator(Shown):
 
 def calibrator_of(study: Study, method: str, model: str | None, slice: object) -> Calibrator:
     """The work of `Evaluation.calibrate`, which documents the arguments."""
+    check_calibrator(study, method)
     (part,) = study.parts(study.model(model), slice)
     fit, rows = CrossFit(study, part, method), int(study.sample(part).distinct_size())
     return Calibrator(

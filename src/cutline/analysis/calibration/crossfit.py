@@ -57,17 +57,21 @@ def _dealt(sample: Sample, seed: int) -> tuple[Integers, Weights, Integers]:
     return np.arange(sample.length), weights, fold_of[units]
 
 
+def check_calibrator(study: Study, method: str) -> None:
+    """Refuse what no choice of model or slice would mend."""
+    check_choice("method", method, ["auto", *get_args(Method)])
+    study.require("A calibrator", lambda task: bool(task.calibrators))
+    if method not in ("auto", "none"):
+        study.require(
+            say("The {method} method", method=method), lambda task: method in task.calibrators
+        )
+    study.require_rows("A calibrator")
+
+
 class CrossFit:
     """One model's calibration on one slice. Folds are fitted only when something needs them."""
 
     def __init__(self, study: Study, part: Part, method: str) -> None:
-        check_choice("method", method, ["auto", *get_args(Method)])
-        study.require("A calibrator", lambda task: bool(task.calibrators))
-        if method not in ("auto", "none"):
-            study.require(
-                say("The {method} method", method=method), lambda task: method in task.calibrators
-            )
-        study.require_rows("A calibrator")
         self._study, self._sample = study, study.classifier(part)
         self._prediction = prediction = study.dataset.predictions[part.model]
         if prediction.kind == "labels":
