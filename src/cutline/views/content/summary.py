@@ -49,7 +49,7 @@ def _rule(rule: DecisionRule) -> Text:
     if rule.threshold is None:
         return say("none")
     kind = say("logit") if rule.kind == "logits" else say("score")
-    return say("{kind} ≥ {at}", kind=kind, at=numbers.threshold(rule.threshold))
+    return joined([kind, rule.marker.sign, numbers.on_scale(rule.threshold, rule.marker)], " ")
 
 
 def threshold_rule(rules: Sequence[DecisionRule], ranking: Sequence[str] = ()) -> Text:
