@@ -121,5 +121,5 @@ def test_bad_options_are_refused(options):
 
 
 def test_scores_without_a_truth_have_a_box_each():
-    ax = cutline.evaluate(pred={"a": [1.0, 2, 3, 4, 5], "b": [2.0, 4, 6, 8, 10]}).plot("box")
+    ax = cutline.evaluate_scores({"a": [1.0, 2, 3, 4, 5], "b": [2.0, 4, 6, 8, 10]}).plot("box")
     assert [sorted(set(box.get_xy()[:, 0])) for box in ax.patches] == [[2, 4], [4, 8]]

@@ -190,7 +190,8 @@ def scatter_panels(
 def confusion_matrix(study: Study, part: Part) -> charts.ConfusionMatrix:
     if len(study.dataset.classes) > _MOST_CLASSES:
         raise InputError(
-            f"A confusion plot takes at most {_MOST_CLASSES:,} classes. Use most_confused()."
+            "A confusion plot takes at most {most_classes:,} classes. Use most_confused().",
+            most_classes=_MOST_CLASSES,
         )
     names, model = class_labels(study), _among_several(study, part)
     counts, shares = confusion.matrix_and_shares(study, part)

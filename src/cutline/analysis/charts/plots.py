@@ -107,10 +107,12 @@ def panels(
     kinds, kind = get_args(PlotKind), kind or next(iter(study.task.plots))
     check_choice("kind", kind, kinds)
     try:
-        study.require(f"The {kind} plot", lambda task: kind in task.plots)
+        study.require(say("The {kind} plot", kind=kind), lambda task: kind in task.plots)
     except InputError as refusal:
         suited = ", ".join(name for name in kinds if name in study.task.plots)
-        raise InputError(f"{refusal} The kinds that suit it are {suited}.") from None
+        raise InputError(
+            "{refusal} The kinds that suit it are {suited}.", refusal=refusal, suited=suited
+        ) from None
     if not isinstance(band, bool | None):
         raise InputError("band must be True, False or None, not {band}.", band=quote(band))
     if band and kind not in _BANDED:

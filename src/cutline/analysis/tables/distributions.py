@@ -90,7 +90,8 @@ def score_boxes(study: Study, part: Part, most: int | None = None) -> dict[int, 
     sample, prediction = study.classifier(part), study.dataset.predictions[part.model]
     if prediction.kind == "labels":
         raise InputError(
-            f"{prediction.name} holds predicted labels, so it has no scores to describe."
+            "{prediction} holds predicted labels, so it has no scores to describe.",
+            prediction=prediction.name,
         )
     return {
         code: _box(sample, partial(_class_scores, code, prediction.marker))

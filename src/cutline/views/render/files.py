@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cutline.errors import InputError, quote
+from cutline.text import say
 
 _HTML = b"<!doctype html"
 _SIGNATURES = {
@@ -20,10 +21,13 @@ def check_destination(path: str | os.PathLike[str], inputs: Iterable[Path]) -> P
     target = Path(path).expanduser()
     if target.is_dir() or not target.parent.is_dir():
         problem = "is a folder" if target.is_dir() else "is in a folder that does not exist"
-        raise InputError(f"{quote(str(path))} {problem}. Name a file to write.")
+        raise InputError(
+            "{path} {problem}. Name a file to write.", path=quote(str(path)), problem=say(problem)
+        )
     if target.exists() and any(source.exists() and target.samefile(source) for source in inputs):
         raise InputError(
-            f"{quote(str(path))} is an input, which Cutline never writes over. Name another file."
+            "{path} is an input, which Cutline never writes over. Name another file.",
+            path=quote(str(path)),
         )
     return target
 
@@ -38,8 +42,8 @@ def _is_another_kind(target: Path, content: bytes) -> bool:
 
 def another_kind(target: Path) -> InputError:
     return InputError(
-        f"{quote(str(target))} is a file of another kind, which Cutline never writes over."
-        " Name another file."
+        "{target} is a file of another kind, which Cutline never writes over. Name another file.",
+        target=quote(str(target)),
     )
 
 

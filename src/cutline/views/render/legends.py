@@ -99,7 +99,7 @@ def place_inside(ax: Axes, corner: str, cramped: bool) -> bool:
             box, frame = legend.get_window_extent().expanded(slack, slack), ax.bbox
             if box.width > frame.width or box.height > 0.55 * frame.height:
                 break
-            if not _hides_data(ax, box):
+            if not _hides_data(ax, box.padded(0.05 * ax.figure.dpi)):
                 legend.set_in_layout(False)
                 return True
     legend.remove()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -90,11 +91,6 @@ def _set_ticks(side: Side, axis: Axis, ticks: Ticks | None) -> None:
         side.grid(False)
 
 
-def name_letters(cell: float) -> float:
-    """How many letters a line of a row's name may have, in a cell so many inches wide."""
-    return max(_NAMES * cell / letter_inches(rcParams["ytick.labelsize"]), 10)
-
-
 def label_x(ax: Axes, axis: Axis, pen: Pen, inches: float) -> None:
     size = ax.xaxis.get_tick_params().get("labelsize", rcParams["xtick.labelsize"])
     letters = inches / letter_inches(size)
@@ -119,8 +115,19 @@ def label_x(ax: Axes, axis: Axis, pen: Pen, inches: float) -> None:
     keep_plain(ax.set_xlabel(pen(axis.label, inches / letter_inches(rcParams["axes.labelsize"]))))
 
 
-def label_y(ax: Axes, axis: Axis, pen: Pen, inches: float, letters: float) -> None:
-    ticks = axis.ticks and [(at, pen(name, letters)) for at, name in axis.ticks]
+def label_y(
+    ax: Axes, axis: Axis, pen: Pen, inches: float, cell: float, fixed_height: bool = False
+) -> None:
+    """For a plot so many inches high. If that is fixed, the names of rows shrink to fit it."""
+    usual = points(rcParams["ytick.labelsize"])
+    for size in [usual, *np.arange(usual - 0.5, _TINY - 0.1, -0.5)]:
+        letters = max(_NAMES * cell / letter_inches(size), 10)
+        ticks = axis.ticks and [(at, pen(name, letters)) for at, name in axis.ticks]
+        lines = max((name.count("\n") + 1 for _, name in ticks or ()), default=0)
+        if not (fixed_height and axis.named) or len(ticks or ()) * lines * size < 54 * inches:
+            break
+    if size < usual:
+        ax.tick_params("y", labelsize=size)
     if ticks and not axis.named:
         line = 1.1 * points(rcParams["ytick.labelsize"]) / 72
         ticks = _spaced(ticks, line / inches * (axis.high - axis.low))
@@ -147,11 +154,11 @@ def _draw_frame(ax: Axes, chart: Chart, pen: Pen, cell: float, limit: float) -> 
     ax.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     if chart.aspect == 1:
         ax.set_box_aspect(1)
-    letters = name_letters(cell)
+    for_names = cell
     if chart.x.named and len(chart.x.ticks or ()) > MOST_SHARES:
-        chart, letters = _fit_classes(ax, chart, cell - _BAR * scale(), limit), math.inf
+        chart, for_names = _fit_classes(ax, chart, cell - _BAR * scale(), limit), math.inf
         cell -= _BAR * scale()
-    label_y(ax, chart.y, pen, min(0.8 * cell, limit) * chart.aspect, letters)
+    label_y(ax, chart.y, pen, min(0.8 * cell, limit) * chart.aspect, for_names)
     names = ax.yaxis.get_tightbbox()
     margin = (ax.bbox.x0 - names.x0) / ax.figure.dpi if names else 0
     inches = max(min(cell - margin - 2 * PAD, limit), 0.5)

@@ -31,7 +31,6 @@ from cutline.views.render.panels import (
     draw_panels,
     label_x,
     label_y,
-    name_letters,
 )
 from cutline.views.render.pen import (
     Pen,
@@ -71,12 +70,9 @@ def _height(panel: Panel, cell: float) -> float:
         of_text = len(names) * (1.35 * lines + 0.4) * points(rcParams["ytick.labelsize"]) / 72
         markers = sum(len(series.x) for series in chart.series if series.shape == "marker")
         plot = max(4.6 * scale() * chart.aspect, of_text, 0.14 * scale() * min(markers, 120))
-    return (
-        max(plot, min(1.9 * scale(), panel.inches) * (not chart.y.named))
-        + margins.y0
-        + margins.y1
-        + PAD
-    )
+    else:
+        plot = max(plot, min(1.9 * scale(), panel.inches) * (not chart.x.named))
+    return plot + float(margins.y0 + margins.y1) + PAD
 
 
 def _inside(panel: Panel, cramped: bool) -> bool:
@@ -90,15 +86,18 @@ def _inside(panel: Panel, cramped: bool) -> bool:
 def _legend_in_cell(panel: Panel, pen: Pen) -> None:
     """Where the figure cannot grow, the plot gives up room, and its text is fitted again."""
     ax, cell, square = panel.ax, _cell(panel.ax), panel.chart.aspect == 1
-    if _inside(panel, cramped=True):
+    outside = not _inside(panel, cramped=True)
+    if outside:
+        legends.place_in_cell(ax, cell, square)
+    elif panel.chart.x.named or not panel.chart.y.named:
         return
-    legends.place_in_cell(ax, cell, square)
     margins, room = _margins(ax), np.array(cell.size) / ax.figure.dpi - PAD
     width, height = room - margins.get_points().sum(axis=0)
     inches = max(min(width, height) if square else width, 0.5)
     label_x(ax, panel.chart.x, pen, inches)
-    label_y(ax, panel.chart.y, pen, max(height, 0.5), name_letters(room[0]))
-    legends.place_in_cell(ax, cell, square)
+    label_y(ax, panel.chart.y, pen, max(height, 0.5), room[0], fixed_height=True)
+    if outside:
+        legends.place_in_cell(ax, cell, square)
 
 
 def _lay_out(axes: Sequence[Axes]) -> None:
