@@ -30,6 +30,7 @@ from cutline.cli.output import Output, emit, show_table, tell, working
 from cutline.text import say
 
 if TYPE_CHECKING:
+    from cutline.api.kinds import IntervalMethod
     from cutline.results.charts import PlotKind
 
 DEMO_FILE = Path(__file__).parents[2] / "data" / "diabetes_predictions.csv"
