@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, TypedDict
 
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Direction, Language, Scale, TaskName
+from cutline.api.speaking import speaking
 from cutline.arrays import ArrayLike, Floats, Label
 from cutline.formulas import catalogue
 from cutline.inputs.arguments import with_a_file_each
@@ -61,6 +62,7 @@ class EvaluateOptions(TypedDict, total=False):
     lang: Language
 
 
+@speaking
 def evaluate(
     truth: Columns,
     pred: Columns | Mapping[str, Columns],
@@ -131,7 +133,7 @@ def evaluate(
             at another. Every result is as it would be there, and intervals take it as known.
         level: The confidence level of intervals, verdicts and promises.
         seed: The seed of all resampling.
-        lang: The language of screens, plots and reports. Tables keep their English names.
+        lang: The language of screens, plots, reports, warnings and refusals. Tables stay English.
         memory: How much a file's rows may take, such as "500MB", before they go to the disk. By
             default, half of what is available. On Spark, how much each task may take.
         encoding: A text file's encoding, where it is not UTF-8, UTF-16 or CP949.
@@ -201,6 +203,7 @@ def box_stats(values: ArrayLike, *, fence: float = 1.5) -> BoxStats:
     return box(_numbers(values), fence=abs(check_threshold(fence, "fence")))
 
 
+@speaking
 def plot_box(
     values: ArrayLike,
     *,
@@ -240,8 +243,11 @@ def plot_fonts() -> list[str]:
     return families()
 
 
-def list_metrics() -> "pl.DataFrame":
+def list_metrics(*, lang: Language = "en") -> "pl.DataFrame":
     """Every metric, your own included.
+
+    Args:
+        lang: The language of the definitions. With "ko", the aliases begin with the Korean name.
 
     Returns:
         A row for each: its name, aliases, definition, better direction, range and tasks, the
@@ -249,17 +255,20 @@ def list_metrics() -> "pl.DataFrame":
     """
     import polars as pl
 
+    from cutline.views.language import names_in, translate_message
+
+    check_choice("lang", lang, LANGUAGES)
     return pl.DataFrame(
         {
             "metric": metric.name,
-            "aliases": ", ".join(metric.aliases),
-            "definition": metric.definition,
+            "aliases": ", ".join(names_in(metric, lang)),
+            "definition": translate_message(metric.definition, lang),
             "better": metric.direction,
             "minimum": float(metric.range[0]),
             "maximum": float(metric.range[1]),
             "tasks": ", ".join(metric.tasks),
             "reads": metric.reads.value,
-            "undefined": metric.undefined or None,
+            "undefined": translate_message(metric.undefined, lang) or None,
         }
         for metric in catalogue()
     )

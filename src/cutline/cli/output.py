@@ -34,7 +34,7 @@ class Output:
         Parameter(help="JSON and CSV hold every row at full precision."),
     ] = "table"
     lang: Annotated[
-        Literal["en", "ko"], Parameter(help="The language of tables, plots and reports.")
+        Literal["en", "ko"], Parameter(help="The language of tables, plots, reports and messages.")
     ] = "en"
     digits: Annotated[
         int | None,

@@ -19,5 +19,6 @@ for _module in (
     "regression",
     "scores",
     "queries",
+    "titles",
 ):
     import_module(f"{__name__}.{_module}")

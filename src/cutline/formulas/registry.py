@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from enum import Enum
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -177,6 +178,15 @@ class Metric(NamedTuple):
 Derivation: TypeAlias = Callable[[str, Callable[[str], Metric | None]], Metric | None]
 
 _PLACEHOLDER = re.compile(r"\{\w+\}")
+# Other words for those in the Korean titles.
+KOREAN_SYNONYMS = {
+    "민감도": "재현율",
+    "양성 예측도": "정밀도",
+    "거짓 양성률": "위양성률",
+    "거짓 음성률": "위음성률",
+    "유병률": "양성 비율",
+    "F1 점수": "F1",
+}
 _METRICS: dict[str, Metric] = {}
 _DERIVATIONS: list[Derivation] = []
 
@@ -219,7 +229,16 @@ def catalogue() -> list[Metric]:
 
 
 def canonical(name: str) -> str:
-    return re.sub(r"[ ]|-(?![0-9.])", "_", name.strip().lower())
+    """In lower case with underscores, and with Hangul composed, which a Mac's may not be."""
+    return re.sub(r"[ ]|-(?![0-9.])", "_", normalize("NFC", name).strip().lower())
+
+
+def spelled_as(entry: Metric, spelling: str, name: str) -> Metric | None:
+    """The metric, if the name is this spelling of it, with a number for any parameter."""
+    if entry.parameter is None:
+        return entry if name == spelling else None
+    pattern = r"(-?[0-9]*\.?[0-9]+)".join(map(re.escape, _PLACEHOLDER.split(spelling)))
+    return entry.at(float(match[1])) if (match := re.fullmatch(pattern, name)) else None
 
 
 @lru_cache(maxsize=1024)
@@ -231,9 +250,8 @@ def _find(name: str) -> Metric | None:
     for entry in _METRICS.values():
         if entry.parameter is not None:
             for spelling in (entry.name, *entry.aliases):
-                pattern = r"(-?[0-9]*\.?[0-9]+)".join(_PLACEHOLDER.split(spelling))
-                if match := re.fullmatch(pattern, name):
-                    return entry.at(float(match[1]))
+                if member := spelled_as(entry, spelling, name):
+                    return member
     return next((found for derive in _DERIVATIONS if (found := derive(name, _find))), None)
 
 
@@ -245,6 +263,10 @@ def _spellings(mistake: str) -> Iterator[str]:
         allowed = (n for n in numbers if entry.parameter and entry.parameter.allows(float(n)))
         number = next(allowed, "1")
         yield from (_PLACEHOLDER.sub(number, known) for known in (entry.name, *entry.aliases))
+        if not mistake.isascii():
+            yield _PLACEHOLDER.sub(number, entry.korean)
+    if not mistake.isascii():
+        yield from KOREAN_SYNONYMS
 
 
 def lookup(name: object) -> Metric:

@@ -266,4 +266,5 @@ def metrics(
     from cutline.api.screens import metric_list
 
     run_plugins(plugin)
-    emit(output, metric_list(cutline.list_metrics(), output.lang))
+    table = cutline.list_metrics(lang="en" if output.for_programs else output.lang)
+    emit(output, metric_list(table, output.lang))
