@@ -278,3 +278,39 @@ def test_dropped_items_are_still_called_rows():
     ev = evaluate("grade", "old", data=frame, query="query", drop_missing=True)
     assert "200 queries" in str(ev)
     assert all(note in " ".join(str(ev).split()) for note in ev.notes)
+
+
+def as_ranks(method):
+    return pl.col("old").rank(method, descending=True).over("query")
+
+
+@pytest.mark.parametrize(
+    "ranks",
+    [
+        *map(as_ranks, ("ordinal", "min", "average")),
+        as_ranks("ordinal") - 1,
+        pl.when(as_ranks("ordinal") > 5).then(999).otherwise(as_ranks("ordinal")),
+        as_ranks("dense").alias("rank"),
+    ],
+)
+@pytest.mark.parametrize("memory", [None, "200KB"])
+def test_ranks_need_a_direction(tmp_path, ranks, memory):
+    name = ranks.meta.output_name()
+    frame = FRAME.with_columns(ranks).with_columns(negated=-pl.col(name).cast(float))
+    frame.write_parquet(path := tmp_path / "items.parquet")
+
+    def mrr(column, **options):
+        ev = evaluate("grade", column, data=path, query="query", memory=memory, **options)
+        return ev.metric("mrr").value
+
+    with pytest.raises(InputError, match="looks like ranks"):
+        mrr(name)
+    assert mrr(name, direction="lower") == mrr("negated") > mrr(name, direction="higher")
+
+
+@pytest.mark.parametrize("items", [2, 5, 30])
+@pytest.mark.parametrize("top", [1, 5, 100])
+def test_whole_scores_are_not_taken_for_ranks(items, top):
+    scores = np.random.default_rng(top).integers(top + 1, size=100 * items)
+    query = np.arange(100).repeat(items)
+    assert evaluate(np.ones(len(query)), scores, query=query).metric("mrr").value == 1

@@ -61,7 +61,9 @@ def _stored(asked: Request, engine: Callable[..., Study], *arguments: object) ->
         return engine(asked, *arguments)
     from cutline.studies.stored_queries import StoredQueriesStudy, queries_as_clusters
 
-    return StoredQueriesStudy(engine(queries_as_clusters(asked), *arguments))
+    return StoredQueriesStudy(
+        engine(queries_as_clusters(asked), *arguments), asked.options.direction
+    )
 
 
 def _on_spark(asked: Request, frame: Frame, settings: Settings, budget: int) -> Study:

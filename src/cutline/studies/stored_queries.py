@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from cutline.arrays import Floats, Integers
+from cutline.inputs.arguments import by_model
 from cutline.inputs.columns import Column
 from cutline.inputs.grouping import Grouping
 from cutline.inputs.groups import Axis, Groups
@@ -21,7 +22,7 @@ from cutline.studies.request import Request
 from cutline.studies.study import Study
 from cutline.summaries.queries import Measure, RankedLists
 from cutline.summaries.rows import Rows
-from cutline.tasks.ranking import by_query
+from cutline.tasks.ranking import are_ranks, by_query, direction_needed
 
 
 def queries_as_clusters(request: Request) -> Request:
@@ -34,6 +35,10 @@ def _queries(items: Rows) -> tuple[Integers, int]:
     assert items.weights.clusters is not None
     codes, ids = distinct_numbers(items.weights.clusters)
     return codes, len(ids)
+
+
+def _holds_ranks(name: str, items: Rows) -> bool:
+    return are_ranks(name, items.pred, _queries(items)[0])
 
 
 def _measure_chunk(measure: Measure, arguments: tuple[float, ...], items: Rows) -> Floats:
@@ -71,11 +76,18 @@ def _store_of(sample: Sample) -> Store:
 
 
 class StoredQueriesStudy(Study):
-    """`items` is a study of the rows, as read by `queries_as_clusters`."""
+    """`items` is a study of the rows, as read by `queries_as_clusters` with this `direction`."""
 
-    def __init__(self, items: Study) -> None:
+    def __init__(self, items: Study, direction: object) -> None:
         data, first = items.dataset, items.models[0]
         self._unavailable: Callable[[str], Exception] = _store_of(items.whole()).unavailable
+        for model, scores in data.predictions.items():
+            if model not in by_model(direction, "direction", items.models, str):
+                chunks = _store_of(items.scoped(model, None)).map(
+                    partial(_holds_ranks, scores.name)
+                )
+                if next(iter(chunks)):
+                    raise direction_needed(scores.name)
         # A run of all the slices has the same chunks, in the same order, as the whole data.
         sliced = items.scoped(first, range(len(items.slices)) if items.slices else None)
         relevant, weights = end_to_end(list(_store_of(sliced).map(_describe_chunk)))
