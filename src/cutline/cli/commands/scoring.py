@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from cutline.api.kinds import Scale, TaskName
+from cutline.api.kinds import TaskName
 from cutline.cli.commands.application import app
 from cutline.cli.commands.describing import evaluate
 from cutline.cli.options import Data, File, Html, Interval, Metrics, Reading, Resamples, Shared
@@ -19,7 +19,8 @@ _UNLISTED = Parameter(show=False)
 class ScoresData(Data):
     positive: Annotated[str | None, _UNLISTED] = None
     threshold: Annotated[list[str] | None, _UNLISTED] = None
-    scale: Annotated[Scale | None, _UNLISTED] = None
+    scale: Annotated[list[str] | None, _UNLISTED] = None
+    categories: Annotated[list[str] | None, _UNLISTED] = None
     task: Annotated[TaskName | None, _UNLISTED] = None
     classes: Annotated[str | None, _UNLISTED] = None
     fold: Annotated[str | None, _UNLISTED] = None
