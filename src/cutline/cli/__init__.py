@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from cutline.errors import CutlineWarning, InputError, quote
 from cutline.resources import thread_count
+from cutline.text import joined, say
 
 BAD_INPUT, CRASHED = 2, 4
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
@@ -31,7 +32,7 @@ def _exit_on_signals() -> None:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _run(arguments: Sequence[str] | None, lang: str) -> int:
     from cutline.cli.commands import app
     from cutline.cli.output import tell, writing_output
 
@@ -40,7 +41,7 @@ def _run(arguments: Sequence[str] | None) -> int:
         warnings.simplefilter("always", CutlineWarning)
         status = app(arguments)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
-        tell(f"Note: {message}")
+        tell(say("Note: {message}", message=say(message)), lang)
     with writing_output():
         sys.stdout.flush()
     return int(status or 0)
@@ -52,30 +53,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _trim_start_and_exit()  # before the imports, which it speeds up
     from cyclopts import CycloptsError
 
+    from cutline.cli.messages import language, usage_error
     from cutline.cli.output import tell
 
+    lang = language(sys.argv[1:] if arguments is None else arguments)
+    message: object
     try:
-        return _run(arguments)
-    except (InputError, CycloptsError) as error:
-        status, message = BAD_INPUT, f"Error: {error}"
+        return _run(arguments, lang)
+    except InputError as error:
+        status, message = BAD_INPUT, error
+    except CycloptsError as error:
+        status, message = BAD_INPUT, error if lang == "en" else usage_error(error)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
         status, message = _PIPE_CLOSED, ""
     except OSError as error:
         place = f": {quote(error.filename)}" if error.filename else ""
-        status, message = CRASHED, f"Error: {error.strerror or error}{place}."
+        status, message = CRASHED, joined([say(str(error.strerror or error)), place, "."], "")
     except MemoryError:
-        status, message = CRASHED, "Error: Out of memory. Set a lower budget with --memory."
+        status, message = CRASHED, say("Out of memory. Set a lower budget with --memory.")
     except SystemExit:
         raise
     except BaseException:  # a panic in Polars is no Exception
         import traceback
 
-        status, message = CRASHED, f"{traceback.format_exc()}Error: The command crashed."
+        with suppress(OSError):
+            tell(traceback.format_exc().rstrip())
+        status, message = CRASHED, say("The command crashed.")
     with suppress(OSError):
         if message:
-            tell(message)
+            tell(say("Error: {message}", message=message), lang)
     _drop_unwritable_output()
     return status
 

@@ -9,9 +9,10 @@ from cutline.arrays import Values
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric, lookup
 
-_FORM = re.compile(r"([^<>=≥≤]+)(>=|<=|≥|≤|>|<)\s*([^\s%]+)\s*(%?)\s*")
+# A metric's title may have a sign or a comma in its brackets.
+_FORM = re.compile(r"((?:[^<>=≥≤(]|\([^()]*\))+)(>=|<=|≥|≤|>|<)\s*([^\s%]+)\s*(%?)\s*")
 # A slice's name may hold any character, so the sign is the last one.
-_OF_GAP = re.compile(r"\s*(gap|ratio)\s*\(([^,]+?)(?:,(.+))?\)\s*([<>≥≤][^)]*)")
+_OF_GAP = re.compile(r"\s*(gap|ratio)\s*\(((?:[^,(]|\([^()]*\))+?)(?:,(.+))?\)\s*([<>≥≤][^)]*)")
 _SPELLINGS = {"≥": ">=", "≤": "<="}
 
 

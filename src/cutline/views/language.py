@@ -1,10 +1,14 @@
 """Sentences in the reader's language."""
 
 import re
+from typing import TYPE_CHECKING
 
 from cutline.errors import InputError
 from cutline.text import Text, say
 from cutline.views.content.document import Document, map_texts
+
+if TYPE_CHECKING:
+    from cutline.formulas import Metric
 
 # The one name in users' data that is ours. In quotes it is there to be typed, so it stays.
 _MISSING_SLICE = re.compile(r"\(missing\)(?!')")
@@ -27,6 +31,16 @@ def translate(text: str, lang: str) -> str:
     return fitted(KOREAN.get(text.template, text.template), fields).format(**fields)
 
 
+def names_in(metric: "Metric", lang: str) -> list[str]:
+    """A metric's aliases, after any names that it has in this language."""
+    from cutline.formulas.registry import KOREAN_SYNONYMS
+
+    if lang == "en":
+        return list(metric.aliases)
+    korean = [metric.korean, *(s for s, usual in KOREAN_SYNONYMS.items() if usual == metric.korean)]
+    return [*(name for name in korean if not name.isascii()), *metric.aliases]
+
+
 def _field(value: object, lang: str) -> object:
     if isinstance(value, InputError):
         return translate_message(value, lang)
@@ -34,7 +48,7 @@ def _field(value: object, lang: str) -> object:
 
 
 def translate_message(message: str | Exception, lang: str) -> str:
-    """A refusal or warning. It is Cutline's own, so a plain string is looked up too."""
+    """A refusal, warning or definition: Cutline's own, so a plain string is looked up too."""
     if isinstance(message, Exception):
         first = message.args[0] if message.args else ""
         message = first if isinstance(first, Text) else str(message)

@@ -16,6 +16,7 @@ from cutline.views.content.document import Cell, Document, Grid, Line
 
 MOST_ROWS = 40
 _ROWS_A_GROUP = 12
+_OUR_WORDS = ("verdict", "better")  # columns whose text is not the user's, and so is translated
 
 
 def label(metric: Metric) -> str:
@@ -55,7 +56,9 @@ def grid_of(table: pl.DataFrame, digits: int = 4, title: str = "") -> Grid:
     columns = [column for column in table if column.null_count() < len(column) or not len(column)]
     cells = []
     for column in columns:
-        write = _formatter(column, digits) if column.dtype.is_numeric() else str
+        write: Callable[..., str] = _formatter(column, digits) if column.dtype.is_numeric() else str
+        if column.name in _OUR_WORDS and column.dtype == pl.String:
+            write = say
         blank = say("all") if column.name == "slice" else ""
         cells.append([blank if value is None else write(value) for value in column])
     keys = next((index for index, column in enumerate(columns) if column.dtype != pl.String), 1)

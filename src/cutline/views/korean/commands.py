@@ -70,5 +70,21 @@ KOREAN = {
         "--{option} 옵션은 정답이 없는 점수용입니다. --task scores와 함께 쓰세요.",
     "This format is not text. Name a file with --output.":
         "이 형식은 텍스트가 아닙니다. --output으로 파일을 지정하세요.",
+    "Error: {message}": "오류: {message}",
+    "Note: {message}": "참고: {message}",
+    "Out of memory. Set a lower budget with --memory.": "메모리가 부족합니다. --memory로 한도를 낮추세요.",
+    "The command crashed.": "명령이 비정상 종료되었습니다.",
+    "Unknown option: {option}.{nearest}": "{option} 옵션은 없습니다.{nearest}",
+    "Unknown command {name}.{nearest}": "{name} 명령은 없습니다.{nearest}",
+    "{option} needs a value.": "{option}에 값을 지정하세요.",
+    "{option} was given more than once.": "{option} 옵션은 한 번만 쓸 수 있습니다.",
+    "No option takes {values}.": "{values}을 받을 옵션이 없습니다. 공백이 든 값은 따옴표로 묶으세요.",
+    "{name} takes a whole number, not {value}.": "{name}은 정수여야 합니다. 받은 값: {value}.",
+    "{option} cannot take this value. {reason}": "{option}에 쓸 수 없는 값입니다. {reason}",
+    "Must be >= 1.": "1 이상이어야 합니다.",
+    "Must be <= 15.": "15 이하여야 합니다.",
+    "Permission denied": "권한이 없습니다",
+    "No such file or directory": "파일이나 폴더가 없습니다",
+    "No space left on device": "디스크 공간이 부족합니다",
 }
 # fmt: on
