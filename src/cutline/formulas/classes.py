@@ -84,7 +84,7 @@ def chance_in_top(rows: ClassRows, k: float) -> Values:
     "Top-{k} accuracy",
     "상위 {k}개 정확도",
     name="top_{k}_accuracy",
-    aliases=("top{k}_accuracy", "top_{k}", "top{k}"),
+    aliases=("top-{k}_accuracy", "top{k}_accuracy", "top_{k}", "top{k}"),
     parameter=Parameter(lambda k: k >= 1 and k % 1 == 0, "k must be a whole number from 1"),
     tasks=(MULTICLASS,),
 )

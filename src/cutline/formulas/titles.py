@@ -16,7 +16,7 @@ from cutline.formulas.registry import (
 )
 
 # Between two digits a mark stays, so that f0_5 is never read as F5.
-_SPACING = re.compile(r"(?<![\d\s_(),])[\s_(),]+|[\s_(),]+(?![\d.\s_(),])|(?<=[a-z])-(?=[\d{])")
+_SPACING = re.compile(r"(?<![\d\s_(),])[\s_(),]+|[\s_(),]+(?![\d.\s_(),])")
 
 
 @lru_cache(maxsize=1024)
