@@ -123,3 +123,10 @@ def test_bad_options_are_refused(options):
 def test_scores_without_a_truth_have_a_box_each():
     ax = cutline.evaluate_scores({"a": [1.0, 2, 3, 4, 5], "b": [2.0, 4, 6, 8, 10]}).plot("box")
     assert [sorted(set(box.get_xy()[:, 0])) for box in ax.patches] == [[2, 4], [4, 8]]
+
+
+def test_curves_that_are_undefined_can_still_be_drawn():
+    scores = {f"m{index}": [0.2, 0.6, 0.9] for index in range(6)}
+    ax = cutline.evaluate([1, 1, 1], scores, task="binary").plot("roc")
+    ax.figure.canvas.draw()
+    assert sum("AUC" in name for name in keys(ax)) == 6

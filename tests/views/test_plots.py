@@ -14,6 +14,8 @@ from cutline.analysis.charts.plots import CHARTS
 from cutline.analysis.charts.report import SECTIONS
 from cutline.results.charts import PlotKind
 from cutline.tasks import TASKS
+from cutline.text import say
+from cutline.views.language import translate
 from cutline.views.render import fonts
 from tests.analysis.test_intervals import noisy
 from tests.formulas.test_reference import LESSON
@@ -92,7 +94,7 @@ def test_without_a_hangul_font_one_message_gives_the_fix(monkeypatch):
                 "confusion"
             )
         )
-    assert [str(warning.message) for warning in caught] == [fonts.NO_FONT]
+    assert [str(warning.message) for warning in caught] == [translate(say(fonts.NO_FONT), "ko")]
     assert {"jeongsang", "bulryang", "Confusion matrix"} <= found
 
 

@@ -20,7 +20,7 @@ Ticks: TypeAlias = Sequence[tuple[float, str]]
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
 DASHES = ((), (4, 1.6), (1, 1.3), (5, 1.4, 1, 1.4), (9, 2))
 _LONGEST_CATEGORY = 24
-_WORDS = re.compile(r"\(n = [\d,]+\)|[^ _/…]{1,16}[ _/…]?|.", re.DOTALL)
+_WORDS = re.compile(r"\(n = [\d,]+\)|[^ _/…]{1,12}[a-z]{0,4}[ _/…]?|.", re.DOTALL)
 
 
 class Series(NamedTuple):

@@ -118,7 +118,7 @@ def draw_series(ax: Axes, series: Series, dotted: bool) -> Artist | None:
     if shape == "line":
         style |= {"ls": _dashes(series.dash), "lw": width * (0.75 if series.color is None else 1)}
         if series.symbols:  # staggered, so that lines which run together show them all
-            every = (0.05 + 0.2 * (index * 0.382 % 1), 0.2) if len(x) else None
+            every = (0.05 + 0.2 * (index * 0.382 % 1), 0.2) if np.isfinite(x + y).any() else None
             style |= {"marker": symbol, "ms": 0.8 * size, "mew": 0.6 * width, "mfc": paper(ax)}
             style |= {"markevery": every}
         elif dotted:  # for the legend alone, to say whose the dots are
