@@ -211,3 +211,11 @@ def test_screens_keep_a_clinical_name():
     assert "McNemar test (Sensitivity)" in " ".join(shown.split())
     assert re.search(r"(?m)^Recall +b ", shown)  # a model's name
     assert "민감도" in str(study(lang="ko").show("thresholds", metrics=["sensitivity"]))
+
+
+def test_a_marker_keeps_its_direction_and_units():
+    ev = study(10 - SCORE * 10, direction="lower", threshold=4.5)
+    table = ev.paper_table("tp")
+    assert cells(table) == {"TP": "26/41"}
+    assert "Threshold: score ≤ 4.5." in table.methods
+    assert "Lower values of model indicate" in ev.paper_table("auc").methods
