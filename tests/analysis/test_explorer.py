@@ -85,6 +85,6 @@ def test_the_command_reads_the_data_as_the_evaluation_did(cli, tmp_path, monkeyp
     for slider in sliders(evaluate("p_*")):
         assert tmp_path.name not in " ".join(slider.arguments)
         out = cli("choose", *slider.arguments, "--require=recall>=0.7", "--format=json")[1]
-        choice = evaluate(slider.model).choose_threshold(require="recall>=0.7")
+        choice = evaluate("p_*").choose_threshold(require="recall>=0.7", model=slider.model)
         assert json.loads(out)[0]["threshold"] == choice.threshold
     assert sliders(cutline.evaluate(TRUTH, SCORE))[0].arguments is None

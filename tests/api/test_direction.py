@@ -11,6 +11,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from polars.testing import assert_frame_equal
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline import InputError
@@ -35,6 +37,8 @@ def pair(**options):
 def mirrored(table):
     """A table of -x, as it should read for x."""
     own = [name for name in ("threshold", "score", "best_observed") if name in table.columns]
+    if not own:
+        return table
     return table.with_columns(pl.col(own) * pl.when(pl.col("model") == "x").then(-1).otherwise(1))
 
 
@@ -59,6 +63,7 @@ def test_tables_equal_those_of_the_negated_scores(design):
         lambda ev: ev.curve("pr", points=30),
         lambda ev: ev.predictions(),
         lambda ev: ev.worst(),
+        lambda ev: ev.gate("p", "x", "roc_auc", require="recall>=0.5").table(),
     ):
         assert_frame_equal(ask(lower).drop("direction", strict=False), mirrored(ask(negated)))
 
@@ -124,6 +129,19 @@ def test_costs_abstention_and_calibration(tmp_path):
     fit, other = (ev.calibrate("platt", model="x") for ev in (lower, negated))
     assert fit.parameters["slope"] == -other.parameters["slope"] < 0
     assert cutline.load(fit.save(tmp_path / "c.json")).apply(X).tolist() == other.apply(-X).tolist()
+
+
+def test_only_a_regressor_takes_a_direction():
+    features = X[:, None]
+    health = LinearRegression().fit(features, ~Y)
+    ev = cutline.evaluate_fitted(health, features, Y, direction="lower")
+    assert ev.metric("roc_auc").value == pytest.approx(roc_auc_score(Y, -X))
+    ev = cutline.cross_evaluate(Ridge(), -features, Y.astype(int), direction="lower")
+    assert ev.metric("roc_auc").value < 0.5
+    with pytest.raises(InputError, match="regressor's values"):
+        cutline.evaluate_fitted(
+            LogisticRegression().fit(features, Y), features, Y, direction="lower"
+        )
 
 
 def test_p_values_are_not_probabilities():

@@ -119,7 +119,7 @@ def test_a_plugin_registers_a_metric(cli, lesson, tmp_path):
     ("extra", "message"),
     [
         (["--metric", "f"], "no metric"),
-        (["--threshold", "half"], "takes a number"),
+        (["--threshold", "half"], "must be a number"),
         (["--format", "xml"], "xml"),
         (["--truh", "y"], "--truth"),
         (["--pred", "p"], "twice"),

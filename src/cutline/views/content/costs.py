@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from cutline.marker import PLAIN, Marker
+from cutline.marker import Marker
 from cutline.results.comparison import CANNOT_TELL, CostDifference
 from cutline.text import joined, say
 from cutline.views.content import numbers
@@ -20,7 +20,7 @@ def cost_document(
     digits: int,
     whole: bool,
     level: float,
-    markers: Mapping[str, Marker] | None = None,
+    markers: Mapping[str, Marker],
 ) -> Document:
     """The verdict on the cheapest model, each model's threshold and cost, and each pair's test."""
     tests, cost = [CostDifference(*row) for row in table.rows()], say("Cost per row")
@@ -40,9 +40,7 @@ def cost_document(
         [
             slice or say("all"),
             model,
-            say("predicted labels")
-            if at is None
-            else numbers.cut_off(at, markers[model] if markers else PLAIN),
+            say("predicted labels") if at is None else numbers.cut_off(at, markers[model]),
             numbers.number(expected, digits),
         ]
         for (slice, model), (expected, at) in tuned.items()
