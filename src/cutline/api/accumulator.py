@@ -6,6 +6,7 @@ from typing import Self
 from cutline.analysis.selection import named
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Direction, Language, Scale, TaskName
+from cutline.api.speaking import Speaking, speaking
 from cutline.arrays import ArrayLike, Label
 from cutline.errors import InputError, quote
 from cutline.inputs.settings import settings
@@ -14,7 +15,7 @@ from cutline.studies.accumulation import Accumulation
 from cutline.studies.request import Options, request
 
 
-class Accumulator:
+class Accumulator(Speaking):
     """Takes batches from a training loop or from worker processes, in any split and order.
 
     Predicted labels take constant memory. So do scores and values, if `metrics` names only metrics
@@ -33,6 +34,7 @@ class Accumulator:
         0.5
     """
 
+    @speaking
     def __init__(
         self,
         metrics: str | Iterable[str] | None = None,
@@ -58,6 +60,10 @@ class Accumulator:
         self._held = Accumulation(
             options, settings(level, seed, lang, prevalence)._replace(metrics=names)
         )
+
+    @property
+    def _lang(self) -> str:
+        return self._held.settings.lang
 
     def update(
         self,

@@ -17,6 +17,7 @@ from cutline.api.outputs import (
     outputs_of,
     study_for,
 )
+from cutline.api.speaking import speaking
 from cutline.api.splits import Splits, splits_of
 from cutline.arrays import Array, ArrayLike, Label
 from cutline.errors import InputError, listing, quote
@@ -140,6 +141,7 @@ def _check_unnamed_scores(name: str, values: Array, data: Dataset, stated: bool)
         )
 
 
+@speaking
 def evaluate_fitted(
     models: Estimator | Mapping[str, Estimator],
     X: object,
@@ -323,6 +325,7 @@ def _stacked(
     return data, study.settings._replace(implied=tuple(design.keys() - options.keys()))
 
 
+@speaking
 def cross_evaluate(
     models: Estimator | Mapping[str, Estimator],
     X: object,

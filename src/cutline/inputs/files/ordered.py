@@ -9,7 +9,8 @@ import polars as pl
 
 def parquet_order(path: Path, name: str) -> pl.Enum | None:
     """A column's type, if its categories are ordered and pyarrow is there to say so."""
-    if find_spec("pyarrow") is None:
+    from_pandas = pl.read_parquet_metadata(path).get("pandas")  # which may spare a slow import
+    if (from_pandas and '"ordered": true' not in from_pandas) or find_spec("pyarrow") is None:
         return None
     import pyarrow.parquet as pq
 
