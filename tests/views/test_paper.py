@@ -97,6 +97,7 @@ def test_clinical_names():
         "Sensitivity (macro)",
     ]
     assert [*cells(study(lang="ko").paper_table(names))][:3] == ["민감도", "위양성률", "정밀도"]
+    assert [*cells(study(lang="ko").paper_table("양성예측도"))] == ["양성 예측도"]
 
 
 def test_a_small_value_is_not_a_row_of_zeros():

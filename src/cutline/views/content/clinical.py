@@ -4,7 +4,7 @@ from collections.abc import Set
 from itertools import product
 
 from cutline.formulas import Metric, lookup
-from cutline.formulas.registry import canonical
+from cutline.formulas.titles import squeezed
 from cutline.text import Text, say
 from cutline.views.content.document import Document, map_texts
 from cutline.views.content.tables import label
@@ -24,7 +24,7 @@ def clinical_labels(typed_names: Set[str]) -> dict[str, str]:
     """By metric: one that was asked for by a clinical name keeps it, even inside a longer name."""
     renamed: dict[str, Metric] = {}
     for typed, (alias, (english, korean)) in product(sorted(typed_names), _CLINICAL.items()):
-        if f"_{alias}_" in f"_{typed}_" or f"_{canonical(korean)}_" in f"_{typed}_":
+        if f"_{alias}_" in f"_{typed}_" or squeezed(korean) in squeezed(typed):
             metric, usual = renamed.get(typed) or lookup(typed), lookup(alias)
             within = english if english.isupper() else english.lower()
             renamed[typed] = metric._replace(
