@@ -193,3 +193,20 @@ def test_rankings_by_query(session):
     )
     for column in ("value", "lower", "n"):
         assert stored[column].to_list() == pytest.approx(held[column].to_list())
+
+
+def test_low_scores_and_categories(spark):
+    table = rows().with_columns(
+        low=1 - pl.col("p"),
+        grade=pl.when(pl.col("p") > 0.5).then(pl.lit("high")).otherwise(pl.lit("low")),
+    )
+    options = {"direction": {"low": "lower"}, "categories": ["low", "high"]}
+    held, spread = (
+        cutline.evaluate("y", ["low", "grade"], data=data, **options).choose_threshold("f1")
+        for data in (table, spark.createDataFrame(table.to_pandas()))
+    )
+    assert (spread.threshold, spread.direction, spread.counts) == (
+        held.threshold,
+        "lower",
+        held.counts,
+    )

@@ -57,13 +57,10 @@ class Accumulator(Speaking):
             task, positive, classes, threshold, scale, drop_missing, ignore, direction, categories
         ).checked()
         names = () if metrics is None else tuple(metric.name for metric in named(metrics))
+        self._lang = lang
         self._held = Accumulation(
             options, settings(level, seed, lang, prevalence)._replace(metrics=names)
         )
-
-    @property
-    def _lang(self) -> str:
-        return self._held.settings.lang
 
     def update(
         self,
