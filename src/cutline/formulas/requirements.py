@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cutline.arrays import Values
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric, lookup
+from cutline.text import bilingual
 
 # A metric's title may have a sign or a comma in its brackets.
 _FORM = re.compile(r"((?:[^<>=≥≤(]|\([^()]*\))+)(>=|<=|≥|≤|>|<)\s*([^\s%]+)\s*(%?)\s*")
@@ -38,7 +39,9 @@ class Requirement(NamedTuple):
         return self.slack(value) >= -rounding if "=" in self.sign else self.slack(value) > rounding
 
     def __str__(self) -> str:
-        bounded = self.metric.name
+        return bilingual(self._written(self.metric.name), self._written(self.metric.korean))
+
+    def _written(self, bounded: str) -> str:
         if self.contrast:
             reference = "" if self.reference is None else f", {self.reference}"
             bounded = f"{self.contrast}({bounded}{reference})"

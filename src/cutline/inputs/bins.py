@@ -23,9 +23,9 @@ from cutline.text import say
 Place: TypeAlias = Callable[[int], str]
 PERIODS = {"hour": "h", "day": "D", "week": "D", "month": "M", "quarter": "M", "year": "Y"}
 MOST_SHARES = 10_000
-_KINDS = (
-    "Pass edges such as [18, 40, 65], a number of equal shares such as 4, or a period:"
-    f" {one_of(list(PERIODS))}."
+_KINDS = say(
+    "Pass edges such as [18, 40, 65], a number of equal shares such as 4, or a period: {periods}.",
+    periods=one_of(list(PERIODS)),
 )
 
 

@@ -15,10 +15,11 @@ FEW_CLASSES = 20
 _FEW_GRADES = 10  # such as "4 stars"; more are measurements, such as "61 kg"
 _PADDING = -100  # PyTorch's ignore_index, which is a class only where classes= lists it
 _FAR = 10  # times the usual step from one label to the next
-_SAY_TASK = 'say what this is with task="multiclass" or task="regression" (--task).'
+_SAY_TASK = say('say what this is with task="multiclass" or task="regression" (--task).')
 _IF_CLASSES = 'If they are all classes, pass task="multiclass" (--task multiclass).'
-CORRECT_STRAYS = (
-    "Correct such rows, or leave them out with ignore= (--ignore). If they are right, " + _SAY_TASK
+CORRECT_STRAYS = say(
+    "Correct such rows, or leave them out with ignore= (--ignore). If they are right, {fix}",
+    fix=_SAY_TASK,
 )
 # What R, pandas, SQL and spreadsheets write for a missing value.
 _MISSING_WORDS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NaT", "None", "null", "NULL"}
@@ -107,7 +108,7 @@ def refuse_far_label(truth: Labels, predictions: Sequence[Column]) -> None:
         if sizes[end] > 1 and (of_classes or not is_stray(int(sizes[end]), int(sizes.sum()))):
             if of_classes:
                 refuse_padding(truth)
-            raise placeholder_refusal(truth, label, f"If it is right, {_SAY_TASK}")
+            raise placeholder_refusal(truth, label, say("If it is right, {fix}", fix=_SAY_TASK))
 
 
 def refuse_unlabelled(truth: Labels, predictions: Sequence[Column]) -> None:

@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 _MISSING_SLICE = re.compile(r"\(missing\)(?!')")
 
 
-def translate(text: str, lang: str) -> str:
-    """Only Cutline's own sentences change. Users' names are plain strings, and stay as they are."""
+def translate(text: str, lang: str, in_message: bool = False) -> str:
+    """Only Cutline's own sentences change. Users' names are plain strings, and stay as they are.
+
+    A refusal quotes users' names, so there a bare phrase such as "standard input" is ours too.
+    """
     if lang == "en":
         return text
     if not isinstance(text, Text):
@@ -27,7 +30,7 @@ def translate(text: str, lang: str) -> str:
         return text.korean
     if not text.fields:
         return KOREAN.get(text.template, text)
-    fields = {name: _field(value, lang) for name, value in text.fields.items()}
+    fields = {name: _field(value, lang, in_message) for name, value in text.fields.items()}
     return fitted(KOREAN.get(text.template, text.template), fields).format(**fields)
 
 
@@ -41,10 +44,12 @@ def names_in(metric: "Metric", lang: str) -> list[str]:
     return [*(name for name in korean if not name.isascii()), *metric.aliases]
 
 
-def _field(value: object, lang: str) -> object:
+def _field(value: object, lang: str, in_message: bool) -> object:
     if isinstance(value, InputError):
         return translate_message(value, lang)
-    return translate(value, lang) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return translate(say(value) if in_message and " " in value else value, lang, in_message)
 
 
 def translate_message(message: str | Exception, lang: str) -> str:
@@ -52,7 +57,7 @@ def translate_message(message: str | Exception, lang: str) -> str:
     if isinstance(message, Exception):
         first = message.args[0] if message.args else ""
         message = first if isinstance(first, Text) else str(message)
-    return str(translate(say(message), lang))
+    return str(translate(say(message), lang, in_message=True))
 
 
 def translated(document: Document, lang: str) -> Document:

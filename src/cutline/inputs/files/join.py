@@ -104,11 +104,11 @@ def _matched(sides: Sequence[_Side], keep_unmatched: bool) -> list[pl.Series]:
         numbered = own.to_frame("id").with_row_index()
         matches = every.join(numbered, "id", "left", maintain_order="left")["index"]
         if not keep_unmatched:
-            _check(sides[0], matches.is_null(), f"not in {side.table.name}", fix)
+            _check(sides[0], matches.is_null(), say("not in {file}", file=side.table.name), fix)
         if matches.count() < len(own):
             unmatched = ~numbered["index"].is_in(matches.drop_nulls().implode())
             if not keep_unmatched:
-                _check(side, unmatched, f"not in {sides[0].table.name}", fix)
+                _check(side, unmatched, say("not in {file}", file=sides[0].table.name), fix)
             further = numbered.filter(unmatched)
             every, matches = every.vstack(further.select("id")), matches.append(further["index"])
         rows.append(matches)

@@ -16,7 +16,6 @@ from cutline.views.content.document import Cell, Document, Grid, Line
 
 MOST_ROWS = 40
 _ROWS_A_GROUP = 12
-_OUR_WORDS = ("verdict", "better")  # columns whose text is not the user's, and so is translated
 
 
 def label(metric: Metric) -> str:
@@ -50,6 +49,21 @@ def _formatter(column: pl.Series, digits: int) -> Callable[[float], str]:
     return (lambda value: numbers.number(value, digits)) if column.dtype.is_float() else str
 
 
+def _metric_name(name: str) -> str:
+    try:
+        return bilingual(name, lookup(name).korean)
+    except InputError:  # a family, such as f{beta}
+        return name
+
+
+# Columns whose text is not the user's, and so is translated.
+_OUR_WORDS: dict[str, Callable[[str], str]] = {
+    "verdict": say,
+    "better": say,
+    "metric": _metric_name,
+}
+
+
 def grid_of(table: pl.DataFrame, digits: int = 4, title: str = "") -> Grid:
     """Every row. Columns that say nothing, such as the slice where there are none, are left out."""
     table = with_cut_offs(table)
@@ -57,8 +71,10 @@ def grid_of(table: pl.DataFrame, digits: int = 4, title: str = "") -> Grid:
     cells = []
     for column in columns:
         write: Callable[..., str] = _formatter(column, digits) if column.dtype.is_numeric() else str
-        if column.name in _OUR_WORDS and column.dtype == pl.String:
-            write = say
+        if column.dtype == pl.String:
+            write = _OUR_WORDS.get(column.name, str)
+        if column.name == "metric" and "aliases" in table.columns:
+            write = str  # the list of metrics gives both names
         blank = say("all") if column.name == "slice" else ""
         cells.append([blank if value is None else write(value) for value in column])
     keys = next((index for index, column in enumerate(columns) if column.dtype != pl.String), 1)

@@ -158,5 +158,16 @@ KOREAN = {
         "{path} 경로는 {problem}. 저장할 파일을 지정하세요.",
     "{path} is an input, which Cutline never writes over. Name another file.":
         "{path}은 입력 파일이어서 덮어쓰지 않습니다. 다른 파일을 지정하세요.",
+    "a NumPy array (.npy or .npz)": "NumPy 배열, .npy 또는 .npz",
+    "an ORC file": "ORC 파일",
+    "an Avro file": "Avro 파일",
+    "a Python pickle": "Python 피클",
+    "an SQLite database": "SQLite 데이터베이스",
+    "a file of R's (.rds or .RData)": "R 파일, .rds 또는 .RData",
+    "a tar archive": "tar 묶음",
+    "Give every row an id.": "모든 행에 ID를 적으세요.",
+    "too large for a float to hold": "실수로 담기에는 너무 큰",
+    "standard input": "표준 입력",
+    "not in {file}": "{file}에 없는",
 }
 # fmt: on

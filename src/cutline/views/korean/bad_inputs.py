@@ -55,8 +55,8 @@ KOREAN = {
         "{truth}에는 {classes}, {pred}에는 {predicted}이 들어 있어 레이블의 자료형이 다릅니다. 같은 방식으로 적으세요.",
     "classes names {n_classes:,} classes, but there are {width:,} columns of scores. Pass one for each class.":
         "classes에는 클래스가 {n_classes:,}개인데 점수 열은 {width:,}개입니다. 클래스마다 열을 하나씩 넘기세요.",
-    "for the sum of a row's probabilities, which should be 1": "한 행의 확률 합계로서 1이 아닌",
-    "for the number of classes in a row, which should be 1": "한 행의 클래스 수로서 1이 아닌",
+    "for the sum of a row's probabilities, which should be 1": "행의 확률 합이 1이 아닌",
+    "for the number of classes in a row, which should be 1": "행의 클래스 수가 1이 아닌",
     "other than 0 and 1": "0도 1도 아닌",
     "Model {model} has no column for the class {label}. Pass one for each class.":
         "{model} 모델에 {label} 클래스의 열이 없습니다. 클래스마다 열을 하나씩 넘기세요.",
@@ -335,5 +335,22 @@ KOREAN = {
         " 한 클래스를 나머지와 구분하려면 task 없이 positive=(--positive)를 지정하세요.",
     "{option} does not apply to a {task} task. Leave it out.{other}":
         "{task} 문제에는 {option}을 쓸 수 없습니다. 이 인수를 빼세요.{other}",
+    "one of the rows": "어느 한 행",
+    'Pass a column for every class; or, if these are not probabilities, scale="score" (--scale score).':
+        '모든 클래스의 열을 넘기세요. 확률이 아니라면 scale="score"(--scale score)를 지정하세요.',
+    "Pass numbers.": "숫자를 넘기세요.",
+    'say what this is with task="multiclass" or task="regression" (--task).':
+        'task="multiclass"나 task="regression"(--task)으로 문제 유형을 지정하세요.',
+    " for fractions or times": "(소수나 시각일 때)",
+    "The truth": "정답",
+    "The truth with the predictions": "정답과 예측",
+    "A score is a number, or true or false.": "점수는 숫자이거나 참/거짓이어야 합니다.",
+    "one column of truth and one of predictions": "정답 열 하나와 예측 열 하나",
+    "Correct such rows, or leave them out with ignore= (--ignore). If they are right, {fix}":
+        "이런 행을 고치거나 ignore=(--ignore)로 빼세요. 맞는 값이라면 {fix}",
+    "If it is right, {fix}": "맞는 값이라면 {fix}",
+    "Pass edges such as [18, 40, 65], a number of equal shares such as 4, or a period: {periods}.":
+        "[18, 40, 65] 같은 경계, 4 같은 등분 수, 기간({periods}) 중 하나를 지정하세요.",
+    "positive= (--positive)": "positive=(--positive)",
 }
 # fmt: on

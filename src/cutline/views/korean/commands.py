@@ -86,5 +86,9 @@ KOREAN = {
     "Permission denied": "권한이 없습니다",
     "No such file or directory": "파일이나 폴더가 없습니다",
     "No space left on device": "디스크 공간이 부족합니다",
+    "--threshold was given twice. For one model's own, write --threshold MODEL=0.3.":
+        "--threshold를 두 번 지정했습니다. 모델마다 따로 정하려면 --threshold MODEL=0.3처럼 적으세요.",
+    "metric's own, write recall=0.02": "recall=0.02처럼 지표 이름을 붙이세요",
+    "Standard output is closed": "표준 출력이 닫혀 있습니다",
 }
 # fmt: on

@@ -10,7 +10,7 @@ KOREAN = {
     'The method "none" needs probabilities. {improbable}':
         '"none" 방법에는 확률이 필요합니다. {improbable}',
     "A calibrator needs rows of two classes or more, and {rows} one.":
-        "보정기에는 두 클래스 이상의 행이 필요한데, 클래스가 하나뿐입니다({rows}).",
+        "보정기에는 두 클래스 이상의 행이 필요한데, {rows}에는 클래스가 하나뿐입니다.",
     "These rows are too few, or all in one cluster, so none can be held out to judge a calibrator.":
         "행이 너무 적거나 모두 한 군집에 속해, 보정기를 검증할 행을 떼어 둘 수 없습니다.",
     "The {method} method": "{method} 방법",
@@ -334,5 +334,20 @@ KOREAN = {
         "{places}에서 {candidate} 모델의 {metric} 값이 {baseline} 모델보다 나쁩니다.",
     'No Hangul font is installed, so Korean in plots is spelled in Latin letters. Install Cutline\'s ko extra (pip install ".[ko]" in its folder), or a font such as Noto Sans KR or NanumGothic.':
         '한글 글꼴이 없어 그림 속 한글을 로마자로 적습니다. Cutline의 ko 추가 패키지(Cutline 폴더에서 pip install ".[ko]")나 Noto Sans KR, 나눔고딕 같은 글꼴을 설치하세요.',
+    "these have": "전체 행",
+    "Each threshold": "각 임계값",
+    "The training X": "훈련용 X",
+    "The threshold": "임계값",
+    "The prediction": "예측",
+    "The scores": "점수",
+    "The threshold {threshold} is not one of the model's categories: {categories}. Name one, and give any other model its own.":
+        "임계값 {threshold}은 모델의 범주({categories})에 없습니다. 이 중 하나를 지정하고, 다른 모델에는 따로 지정하세요.",
+    "A cost that is not a number or a column's name": "숫자도 열 이름도 아닌 비용",
+    "cluster= (--cluster) beside query= (--query)":
+        "query=(--query)와 함께 쓴 cluster=(--cluster)",
+    "Finding equal shares, unlike edges such as bins={name: [18, 40, 65]} (--bins),":
+        "bins={name: [18, 40, 65]}(--bins) 같은 경계가 아닌 등분",
+    "An argument that holds values rather than a column's name": "열 이름 대신 값을 담은 인수",
+    "Abstaining": "판단 보류",
 }
 # fmt: on
