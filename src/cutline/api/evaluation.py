@@ -18,6 +18,7 @@ from cutline.analysis.thresholds import curves
 from cutline.api.abstention import Abstention, abstention_of
 from cutline.api.calibrator import Calibrator, calibrator_of
 from cutline.api.choice import Choice, choice_of
+from cutline.api.estimate import in_language
 from cutline.api.gate import Gate, gate_of
 from cutline.api.kinds import BinStrategy, CalibrationMethod, CurveKind, IntervalMethod, TableName
 from cutline.api.labels import LabelChoice, label_choice_of
@@ -79,7 +80,9 @@ class Evaluation(Printable):
     @property
     def notes(self) -> list[str]:
         """What was done to the input, such as rows dropped."""
-        return list(self._study.dataset.notes)
+        from cutline.views.language import translate
+
+        return [translate(note, self._lang) for note in self._study.dataset.notes]
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -158,7 +161,8 @@ class Evaluation(Printable):
             ('0.75', True)
         """
         parts = self._study.parts(self._study.model(model), slice)
-        return estimates(self._study, [name], parts, interval, resamples)[0]
+        estimate = estimates(self._study, [name], parts, interval, resamples)[0]
+        return in_language(estimate, self._lang)
 
     def metrics(
         self,
