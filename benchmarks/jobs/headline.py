@@ -30,6 +30,16 @@ def bootstrap(name, truth, pred):
     return found.lower, found.upper
 
 
+def recall_from_roc_curve(d):
+    fall_out, recall, _ = sklearn.roc_curve(d.truth, d.scores, drop_intermediate=False)
+    return recall[fall_out <= 0.1].max()
+
+
+def recall_at_specificity(d, interval):
+    ev = cutline.evaluate(d.truth, d.scores)
+    return ev.metric("recall_at_specificity_0.9", interval=interval).value
+
+
 JOBS = [
     feature("ROC AUC", 10_000_000, 5),
     feature("ROC AUC", 100_000, 3.5),
@@ -50,6 +60,16 @@ JOBS = [
             "rapidstats": lambda d: rapidstats.metrics.roc_auc(*d.table(*SCORED, "weights")),
             "scors": lambda d: scors.roc_auc(d.truth, d.scores, weights=d.weights),
         },
+    ),
+    job(
+        "Recall at 90% specificity",
+        10_000_000,
+        {
+            "evaluate": partial(recall_at_specificity, interval=None),
+            "with its interval": partial(recall_at_specificity, interval="auto"),
+        },
+        {"scikit-learn": recall_from_roc_curve},
+        2,
     ),
     feature("F1 from labels", 10_000_000, 4),
     feature("Five metrics at every threshold", 1_000_000, 3),

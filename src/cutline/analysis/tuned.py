@@ -46,8 +46,9 @@ KS_FLAT_DISCOUNT = 0.7
 
 # One rate at a bound on another. The curve's slope is read over this many standard errors each way.
 CHORD_ERRORS = 1.5
-# Each class's optimism in an average, in rows of the bounded rate.
+# Each class's bias in an average, at most, in rows of the bounded rate.
 BOUND_OPTIMISM = 1.0
+BOUND_PESSIMISM = 0.5
 
 # Units are even enough for DeLong's test if Kish's effective number is this share of them.
 EVEN_UNITS = 0.8

@@ -17,6 +17,7 @@ PROFILE = "profile"
 ROUNDING = 1e-11  # a rate from running totals of weights can miss its bound by this much
 
 _BOUND = Parameter(lambda bound: 0 <= bound <= 1, "the limit must be from 0 to 1, as in 0.9")
+_DEFINITION = "The first rate at its best, among thresholds where the second meets the limit"
 _NAME = re.compile(r"(.+?)(?:_at_(?:fixed_)?|@)(.+?)_?([0-9]*\.?[0-9]+)")
 
 
@@ -55,14 +56,14 @@ def _family(target: Metric, constraint: Metric) -> Metric | None:
     if target.best_end * constraint.best_end >= 0 or any(r.counted or not r.share for r in rates):
         return None
     relation = "≥" if sign(constraint) > 0 else "≤"
-    first, second = (r.label if r.label.isupper() else r.label.lower() for r in rates)
+    bounded = constraint.label if constraint.label.isupper() else constraint.label.lower()
     return Metric(
         f"{target.name}_at_{constraint.name}_{{limit}}",
         partial(_best, target, constraint),
         Reads.RANKING,
-        f"{target.label} ({second} {relation} {{limit}})",
+        f"{target.label} ({bounded} {relation} {{limit}})",
         f"{target.korean} ({constraint.korean} {relation} {{limit}})",
-        f"The best {first} at any threshold whose {second} meets the limit; no interpolation",
+        _DEFINITION,
         ONE_CLASS,
         target.direction,
         parameter=_BOUND,

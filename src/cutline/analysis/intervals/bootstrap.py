@@ -19,6 +19,7 @@ from cutline.samples.prevalence import known_prevalence
 from cutline.samples.sample import Sample
 from cutline.summaries.blocks import Steps, rises
 from cutline.summaries.counts import Counts
+from cutline.text import say
 
 _TABLE_WIDTH, _LARGEST_TABULATED = 1 << 16, 24
 _FEW_ROWS, _FEW_UNITS = 200, 16
@@ -99,7 +100,7 @@ def _at_prevalence(mass: Floats, positive: Array, prevalence: float) -> Floats:
 
 def by_rows(metric: Metric, samples: Sequence[Sample], resamples: int, seed: int) -> Floats:
     """Values of shape (samples, resamples), for several models under the same draws."""
-    samples[0].require_rows(f"The bootstrap of {metric.name}")
+    samples[0].require_rows(say("The bootstrap of {metric}", metric=metric.name))
     if not can_resample(samples[0]):
         raise InputError(
             "The bootstrap needs each row's weight, which an Accumulator adds up. Use evaluate."
@@ -170,7 +171,7 @@ def replicates(
             counts = np.array([np.asarray(cell).flat[group] for cell in sample.counts()])
             yield resample(lambda draws: metric(Counts(*draws.T)), counts, resamples, seed)
             continue
-        sample.require_rows(f"The bootstrap of {metric.name}")
+        sample.require_rows(say("The bootstrap of {metric}", metric=metric.name))
         alone = sample.split()[group]
         if isinstance(alone, BinarySample) and independent and metric.reads is Reads.RANKING:
             yield _by_steps(metric, alone, resamples, seed)

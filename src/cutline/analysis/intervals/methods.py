@@ -85,7 +85,10 @@ def method_for(metric: Metric, requested: str, strict: bool) -> str:
     suited = methods_for(metric)
     if requested != "auto" and requested not in suited and strict:
         raise InputError(
-            f"The {requested} interval does not suit {metric.name}. Choose from {', '.join(suited)}."
+            "The {requested} interval does not suit {metric}. Choose from {suited}.",
+            requested=requested,
+            metric=metric.name,
+            suited=", ".join(suited),
         )
     return requested if requested in suited else suited[0]
 

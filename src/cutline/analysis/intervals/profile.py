@@ -171,16 +171,19 @@ def margins(metric: Metric, sample: Sample, radii: Floats, level: float) -> Floa
     return np.asarray(np.fmax(apart, joint))
 
 
-def _optimism(metric: Metric, sample: Sample) -> Values:
-    """The best threshold uses up the bound to the last row, which averaging never dilutes."""
+def _biases(metric: Metric, sample: Sample) -> tuple[Values, Values]:
+    """How far an average may flatter the model, and wrong it. More classes dilute neither.
+
+    Each threshold uses up its bound to the last row, and errs further on the curve's steeper side.
+    """
     if not isinstance(sample, ClassSample) or metric.average == "micro":
-        return 0.0
-    one_row = _by_class(metric, sample, lambda base, column: linearised(base, column).one_row)
-    return tuned.BOUND_OPTIMISM * one_row.sum(axis=0)
+        return 0.0, 0.0
+    by_class = _by_class(metric, sample, lambda base, column: linearised(base, column).one_row)
+    one_row = by_class.sum(axis=0)
+    return tuned.BOUND_OPTIMISM * one_row, tuned.BOUND_PESSIMISM * one_row
 
 
 def profile_interval(metric: Metric, sample: Sample, value: Values, settings: Settings) -> Interval:
     below, above = margins(metric, sample, np.array([critical(settings.level)]), settings.level)
-    bias = sign(metric) * _optimism(metric, sample)
-    lower, upper = value - below[0] - np.maximum(bias, 0), value + above[0] - np.minimum(bias, 0)
-    return Interval(lower, upper, PROFILE)
+    too_high, too_low = _biases(metric, sample)[:: sign(metric)]
+    return Interval(value - below[0] - too_high, value + above[0] + too_low, PROFILE)
