@@ -83,7 +83,9 @@ class Paired(NamedTuple):
             limits = np.where(np.isnan(margins), limits, self.difference + margins)
         if np.ndim(self.logs):
             ends = odds.difference_limits(self.logs, t)
-            ends = np.minimum(ends[0], self.difference), np.maximum(ends[1], self.difference)
+            ends = np.array(
+                [np.minimum(ends[0], self.difference), np.maximum(ends[1], self.difference)]
+            )
             limits = np.where(np.isnan(ends), limits, ends)
         if self.replicates is not None:
             limits = self._resampled_limits(self.replicates, level, limits)

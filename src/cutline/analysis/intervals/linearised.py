@@ -53,12 +53,12 @@ def best_of(
 def _chosen_threshold(metric: Metric, sample: BinarySample) -> Values:
     """The highest one that attains the value, or infinity if flagging no row does as well."""
     assert metric.rates is not None
-    rates, ranking = metric.rates, sample.ranking()
+    rates, (bound,), ranking = metric.rates, metric.arguments, sample.ranking()
     goal = sign(rates[0]) * np.asarray(sample.value(metric)) - ROUNDING
 
     def of_block(index: int, held: Ranking) -> Values:
         s = held.steps(index, every_score=True)
-        best = attained(*rates, *metric.arguments, counts_at(s)) >= ranking.at_steps(index, s, goal)
+        best = attained(*rates, bound, counts_at(s)) >= ranking.at_steps(index, s, goal)
         return s.largest(np.where(best, held.blocks[index].scores(), -np.inf), -np.inf)
 
     threshold = ranking.combined(ranking.each_block(of_block), np.maximum)

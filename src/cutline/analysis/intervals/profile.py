@@ -86,7 +86,7 @@ def _extremes(metric: Metric, sample: BinarySample, radii: Floats) -> Floats:
     def beyond(c: Counts, positives: Values, negatives: Values) -> Values:
         """What a step attains if so much more of each class is right, or wrong if negative."""
         cells = c.tp + positives, c.fp - negatives, c.fn - positives, c.tn + negatives
-        return attained(*rates, *metric.arguments, Counts(*(np.maximum(x, 0) for x in cells)))
+        return attained(*rates, metric.arguments[0], Counts(*(np.maximum(x, 0) for x in cells)))
 
     # No move takes a cell further than this, so all but a few steps are cheaply ruled out.
     z, totals = radii.max(axis=0), (ranking.positives, ranking.negatives)
