@@ -4,12 +4,25 @@ import argparse
 import re
 from pathlib import Path
 
-from benchmarks.simulation import audited, deciding, gaps, queries, reported, scores, tuning, weak
+from benchmarks.simulation import (
+    audited,
+    constrained,
+    deciding,
+    gaps,
+    queries,
+    reported,
+    scores,
+    tuning,
+    weak,
+)
 
 PAGE = Path(__file__).parents[2] / "docs" / "simulation.md"
 SETS = {
     "search": ("Searches", [weak]),
-    "reported": ("Reported only", [reported, audited, deciding, gaps, queries, scores]),
+    "reported": (
+        "Reported only",
+        [reported, audited, constrained, deciding, gaps, queries, scores],
+    ),
     "tuning": ("Used for tuning", [tuning]),
 }
 MOST_LISTED = 6
