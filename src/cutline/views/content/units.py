@@ -10,7 +10,8 @@ from cutline.views.language import translate
 # Where "rows" are the units of a test. Elsewhere they are a file's or a table's, and stay rows.
 _OF_UNITS = re.compile(
     r"(?i)(these|same|few|many|more|other|neighbouring|all the|thirds of the|show the) rows"
-    r"|rows (like|enough|and clusters)|at hand|too small to|^rows($| \()|^(about |with only )?\{rows:,\} rows($|,| in \{c)"
+    r"|rows (like|enough|and clusters)|at hand|too small to|^rows($| \()"
+    r"|^(about |with only )?\{rows:,\} rows($|,| in \{c)"
 )
 _ROWS = re.compile(r"(?<!\{)\b[Rr]ows\b")
 _KOREAN_ROWS = re.compile(r"(\{rows:,\})?(?<![가-힣])행(으로|[이을은과]\b)?")
