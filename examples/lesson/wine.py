@@ -46,7 +46,7 @@ def run(lesson):
         f"{from_labels:.4f} ≠ {ev.metric('roc_auc').value:.4f}",
     )
     with lesson.figure("wine-roc", 4.8, 4.8) as figure:
-        ev.plot("roc", ax=figure.subplots())
+        ev.plot("roc", ax=figure.subplots()).grid()
     print(f"{lesson.say('Report', '보고서')}: {ev.report(lesson.path('wine', '.html'))}")
     return ev, sides, from_labels
 
