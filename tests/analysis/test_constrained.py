@@ -173,3 +173,11 @@ def test_a_macro_average_is_the_mean_of_each_class_against_the_rest():
     macro = cutline.evaluate(truth, scores, scale="score").metric(NAMES[0] + "_macro")
     assert macro.value == pytest.approx(np.mean([one.value for one in each]))
     assert 0 < macro.upper - macro.lower < min(one.upper - one.lower for one in each)
+
+
+def test_a_plan_for_a_width_follows_the_root_of_the_rows():
+    truth, models, _ = drawn()
+    ev = cutline.evaluate(truth, models["first"])
+    estimate = ev.metric(NAMES[0])
+    planned = ev.rows_needed(NAMES[0], width=(estimate.upper - estimate.lower) / 20)
+    assert planned.rows == pytest.approx(300 * 20**2, rel=0.01)

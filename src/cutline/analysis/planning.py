@@ -18,6 +18,7 @@ from cutline.analysis.intervals.variance import spread
 from cutline.analysis.tables.estimates import caution_about
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric
+from cutline.formulas.constrained import PROFILE
 from cutline.formulas.registry import OF_ROWS
 from cutline.formulas.tracing import trace_means
 from cutline.inputs.rows import Weights
@@ -103,6 +104,9 @@ def _widths(study: Study, metric: Metric, sample: Sample) -> Callable[[float], f
         lower, upper, *_ = intervals(metric, of, value, method, settings)
         return float(upper - lower)
 
+    if metric.interval == PROFILE:  # repeated rows are ties, whose jumps would never shrink
+        at_hand = width(sample) * refitting_inflation(study)
+        return lambda growth: at_hand / math.sqrt(growth)
     design_effect = 1.0
     if sample.clustered and method in _BY_INFLUENCE:
         together, apart = (spread(influence(metric, of)).variance for of in (sample, rows))
