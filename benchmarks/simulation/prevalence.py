@@ -54,7 +54,9 @@ def prevalence(population, names, required, *, runs):
         thresholds.append(ev.choose_threshold(maximize="recall", require=required).threshold)
         rivals = {"first": drawn["pred"], "second": population.draw(rng)["pred"]}
         both = cutline.evaluate(**drawn | {"pred": rivals}, prevalence=PREVALENCE)
-        alarms.append((both.compare(_COMPARED)["verdict"] != "cannot tell").to_numpy())
+        by_weights = cutline.evaluate(**_by_weights(**drawn | {"pred": rivals}))
+        verdicts = [*both.compare(_COMPARED)["verdict"], *by_weights.compare("ap")["verdict"]]
+        alarms.append([verdict != "cannot tell" for verdict in verdicts])
         if run < 40:
             weighted = cutline.evaluate(**_by_weights(**drawn)).metrics(names)
             widths.append(
@@ -72,7 +74,7 @@ def prevalence(population, names, required, *, runs):
                 100 * np.mean(covered, axis=0), names, ratios, strict=True
             )
         ],
-        "False alarms": _rates(alarms, ERRS, _COMPARED),
+        "False alarms": _rates(alarms, ERRS, [*_COMPARED, "ap, by weight="]),
         "Broken": [Rate(100 * broken / len(thresholds), ERRS, required)],
         "Made": _rates([threshold is not None for threshold in thresholds]),
     }

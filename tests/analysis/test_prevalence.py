@@ -152,3 +152,14 @@ def test_screens_say_so_and_cautions_count_real_rows():
 def test_refusals(truth, pred, prevalence, message):
     with pytest.raises(InputError, match=message):
         cutline.evaluate(truth, pred, prevalence=prevalence)
+
+
+def test_equal_models_on_weighted_case_control_rows_are_seldom_told_apart():
+    rng, truth = np.random.default_rng(0), np.repeat([0, 1], 100)
+    weight, verdicts = np.where(truth, 0.02, 0.98), []
+    for _ in range(200):
+        models = {name: rng.normal(size=200) + 1.5 * truth for name in "ab"}
+        verdicts += (
+            cutline.evaluate(truth, models, weight=weight).compare("ap")["verdict"].to_list()
+        )
+    assert verdicts.count("cannot tell") >= 188

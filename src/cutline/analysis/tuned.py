@@ -8,8 +8,8 @@ SEEN_TAILS = 0.7
 # The fewest degrees of freedom that a sample's tails can bring about.
 HEAVIEST_TAILS_DF = 6.0
 
-# At a stated prevalence, this part of a top-scoring negative widens a test of average precision.
-UNSEEN_NEGATIVE = 0.2
+# This part of a heavy, top-scoring negative widens a test of average precision.
+UNSEEN_NEGATIVE = 0.15
 
 # People's checks may have missed this many of a judge's errors.
 UNSEEN_JUDGE_ERRORS = 3.0

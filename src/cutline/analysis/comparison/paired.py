@@ -38,6 +38,7 @@ from cutline.formulas.registry import OF_RANKS
 from cutline.inputs.settings import Settings
 from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
+from cutline.samples.prevalence import ignores_prevalence
 from cutline.samples.sample import Sample
 from cutline.summaries.counts import Counts, flag
 from cutline.summaries.rows import BinaryRows
@@ -353,7 +354,7 @@ class Pairing:
         elif metric.reads is Reads.RANKING and sample.weights.sampled:
             # A few heavy negatives near the top can carry a ranking's whole variance.
             df = np.minimum(df, moments.effective_n * tuned.SEEN_TAILS)
-            if isinstance(sample, BinarySample) and sample.weights.shift is not None:
+            if isinstance(sample, BinarySample) and not ignores_prevalence(metric):
                 error = np.hypot(error, _unseen_negative(sample, self._pooled[[first, second]]))
         return Paired(difference, error, df, "paired_influence", null_error=null_error)
 
@@ -439,12 +440,15 @@ def _unseen_disagreement(metric: Metric, sample: BinarySample) -> Values:
 def _unseen_negative(sample: BinarySample, values: Floats) -> Values:
     """What part of a negative above every positive would take from two models' average precisions.
 
-    At a low prevalence one negative outweighs many positives, and a sample often lacks it. If it
-    weighs x of them all, the precision at recall r falls by x / (r + x): x ln(1 + 1/x) on average.
+    In weighted case-control data one negative outweighs many positives, and a sample often lacks it.
+    If its extra weight is x of theirs, precision at recall r falls by x / (r + x): x ln(1 + 1/x) on
+    average.
     """
     counts = sample.counts(-math.inf)
-    x = counts.negatives / sample.class_sizes()[1] / counts.positives * tuned.UNSEEN_NEGATIVE
-    return np.sqrt(np.square(values).mean(axis=0)) * x * np.log1p(1 / x)
+    positive, negative = np.array(counts[:2]) / sample.class_sizes()
+    x = np.maximum((negative - positive) / counts.positives * tuned.UNSEEN_NEGATIVE, 1e-300)
+    # The loss is at the top, where precision is above its average: about its root.
+    return np.sqrt(values.mean(axis=0)) * x * np.log1p(1 / x)
 
 
 def _about_even(sample: Sample) -> Values:
