@@ -14,10 +14,10 @@ class Text(str):
 
 # A count, what it counts, and any verb that must agree with it.
 _COUNTED = (
-    r"(\{(\w+)(?::[,.\dfg]+)?\} (?:(?:more|other|different|distinct|whole|missing|judged) )?)"
+    r"([Tt]here are )?(\{(\w+)(?::[,.\dfg]+)?\} (?:(?:more|other|different|distinct|whole|missing|judged) )?)"
     r"(class(?=es)|quer(?=ies)|(?:row|value|column|label|model|slice|cluster|fold|field|item|id|"
     r"number|part|file|document|question|sample|positive|negative|threshold|score|pair|error|"
-    r"feature|resample|comparison|array|bin|time|cell|test)(?=s))(?:ies|es|s)\b"
+    r"feature|resample|comparison|array|bin|time|cell|test|name|observation|period)(?=s))(?:ies|es|s)\b"
     r"(?:( that| which)? (are|were|have|do)\b)?"
 )
 _SINGULAR = {"quer": "query", "are": "is", "were": "was", "have": "has", "do": "does"}
@@ -27,10 +27,11 @@ def _in_agreement(template: str, fields: dict[str, object]) -> str:
     """A template is written in the plural. Here "1 rows were" becomes "1 row was"."""
 
     def agree(match: re.Match[str]) -> str:
-        count, name, noun, pronoun, verb = match.groups("")
-        if fields[name] != 1:
+        there, count, name, noun, pronoun, verb = match.groups("")
+        if fields.get(name) != 1:
             return match[0]
-        return f"{count}{_SINGULAR.get(noun, noun)}{pronoun} {_SINGULAR.get(verb, '')}".rstrip()
+        subject = f"{there.replace(' are', ' is')}{count}{_SINGULAR.get(noun, noun)}"
+        return f"{subject}{pronoun} {_SINGULAR.get(verb, '')}".rstrip()
 
     return re.sub(_COUNTED, agree, template)
 

@@ -21,13 +21,16 @@ def test_every_sentence_has_a_translation_with_the_same_fields():
     calls = [
         node
         for path in SOURCE.rglob("*.py")
+        if path.parent.name != "metrics"  # scikit-learn's functions take no language
+        and path.name not in ("custom.py", "spark.py", "forks.py", "resources.py")
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Call)
     ]
     said = {
         call.args[0].value
         for call in calls
-        if getattr(call.func, "id", "") == "say" and isinstance(call.args[0], ast.Constant)
+        if getattr(call.func, "id", "") in ("say", "InputError", "TooManyScores")
+        and isinstance(call.args[0], ast.Constant)
     }
     said |= {
         found[1]
@@ -37,6 +40,7 @@ def test_every_sentence_has_a_translation_with_the_same_fields():
         )
     }
     said |= {metric.undefined for metric in catalogue()}
+    said |= {metric.parameter.rule for metric in catalogue() if metric.parameter}
     worded = {
         template for template in said if re.search("[a-z]{2}", re.sub(r"\{.*?\}", "", template))
     }

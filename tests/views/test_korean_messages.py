@@ -179,6 +179,7 @@ def test_the_missing_slice_is_korean_only_on_screens():
 
 def test_english_counts_agree():
     assert say("{n:,} rows were in {k} classes", n=1, k=2) == "1 row was in 2 classes"
+    assert say("There are {n:,} labels.", n=1) == "There is 1 label."
     assert say("{n:,} rows, {k} queries", n=21, k=1) == "21 rows, 1 query"
     with pytest.raises(cutline.InputError, match="2 values that are not whole numbers"):
         cutline.metrics.accuracy_score([0, 1], [0.2, 0.7])

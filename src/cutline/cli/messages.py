@@ -40,7 +40,7 @@ def usage_error(error: CycloptsError) -> str:
     if isinstance(error, MissingArgumentError):
         return say("{option} needs a value.", option=option)
     if isinstance(error, RepeatArgumentError):
-        return say("{option} was given more than once.", option=option)
+        return say("{option} was given more than once.", option=error.token.keyword)
     if isinstance(error, UnusedCliTokensError):
         return say("No option takes {values}.", values=listing(error.unused_tokens or ()))
     if isinstance(error, CoercionError) and error.token and error.msg is None:

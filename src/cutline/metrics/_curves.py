@@ -264,7 +264,9 @@ def auc(x: ArrayLike, y: ArrayLike) -> float:
     check_indexes({"x": x, "y": y})
     if len(across) != len(up) or len(across) < 2:
         raise InputError(
-            f"x has {len(across):,} values and y has {len(up):,}. Pass both for 2 points or more."
+            "x has {x:,} values and y has {y:,}. Pass both for 2 points or more.",
+            x=len(across),
+            y=len(up),
         )
     xs, ys = (column.values.astype(np.float64, copy=False) for column in (across, up))
     twice_area, least, greatest = _trapezoids(xs, ys)

@@ -16,6 +16,7 @@ from cutline.metrics._rates import over_classes
 from cutline.metrics._samples import Predicted, predicted
 from cutline.metrics._undefined import StandIn, ZeroDivision, for_zero_division
 from cutline.samples.multilabel import MultilabelSample
+from cutline.text import say
 
 HEADINGS = ("precision", "recall", "f1-score", "support")
 Line = tuple[str, Sequence[Values]]
@@ -97,7 +98,11 @@ def classification_report(
         )
     names = list(map(str, target_names))
     if len(names) != len(found.classes):
-        mismatch = f"target_names has {len(names):,} names for {len(found.classes):,} classes."
+        mismatch = say(
+            "target_names has {names:,} names for {classes:,} classes.",
+            names=len(names),
+            classes=len(found.classes),
+        )
         if labels is None:
             raise InputError(f"{mismatch} Pass labels= to say which classes they name.")
         warn(mismatch)

@@ -183,9 +183,13 @@ def class_scores(given: Inputs, labels: ArrayLike | None) -> tuple[ClassSample, 
     classes = in_order(classes) if labels is None else _sorted_labels(labels)
     if len(classes) != width:
         raise InputError(
-            f"{given.pred.name} has {width:,} columns, but {'y_true' if labels is None else 'labels'}"
-            f" holds {len(classes):,} classes: {listing(classes)}. Pass a column for each class,"
-            " and labels=model.classes_."
+            "{pred} has {width:,} columns, but {source} holds {count:,} classes: {classes}. Pass a"
+            " column for each class, and labels=model.classes_.",
+            pred=given.pred.name,
+            width=width,
+            source="y_true" if labels is None else "labels",
+            count=len(classes),
+            classes=listing(classes),
         )
     rows = ClassRows(_codes(truth, classes), given.pred.values, given.weights, False, width)
     return MulticlassSample(rows), classes

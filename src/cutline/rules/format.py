@@ -25,6 +25,7 @@ from cutline.rules.decisions import (
     Threshold,
 )
 from cutline.rules.scores import Scores
+from cutline.text import say
 
 FORMAT, VERSION = "cutline-rule", 1
 MOST_BYTES, DEEPEST = 16 << 20, 16
@@ -95,8 +96,9 @@ def to_bytes(rule: Rule) -> bytes:
     for label in (*rule.classes, *(rule.scores.columns or ())):
         if label is not None and not _is_label(label):
             raise InputError(
-                f"The class {quote(label)} cannot be saved. Make the classes text, finite numbers"
-                " or true and false."
+                "The class {label} cannot be saved. Make the classes text, finite numbers or true "
+                "and false.",
+                label=quote(label),
             )
     scores = asdict(rule.scores)
     if scores["categories"] is None:  # so that any reader of this version takes the rule
@@ -300,8 +302,12 @@ def _check_depth(document: object) -> None:
 def from_bytes(content: bytes, name: str) -> AnyRule:
     """The rule in a file's content. `name` is what messages call it."""
     if len(content) > MOST_BYTES:
-        raise InputError(f"{name} is over {MOST_BYTES >> 20} MiB, which is too large for a rule.")
-    other = InputError(f"{name} is not a Cutline rule. Make one with .save() or --save.")
+        raise InputError(
+            "{name} is over {most_bytes} MiB, which is too large for a rule.",
+            name=name,
+            most_bytes=MOST_BYTES >> 20,
+        )
+    other = InputError("{name} is not a Cutline rule. Make one with .save() or --save.", name=name)
     try:
         document = json.loads(content, object_pairs_hook=_object, parse_constant=_constant)
         if not isinstance(document, dict) or document.get("format") != FORMAT:
@@ -311,8 +317,12 @@ def from_bytes(content: bytes, name: str) -> AnyRule:
             _Part(version, "version").refuse("a whole number from 1 up")
         if version > VERSION:
             raise InputError(
-                f"{name} is in version {quote(version)} of the rule format, and Cutline"
-                f" {__version__} reads up to version {VERSION}. Upgrade Cutline."
+                "{name} is in version {version} of the rule format, and Cutline {release} "
+                "reads up to version {newest}. Upgrade Cutline.",
+                name=name,
+                version=quote(version),
+                release=__version__,
+                newest=VERSION,
             )
         _check_depth(document)
         return _rule(_Part(document))
@@ -322,7 +332,9 @@ def from_bytes(content: bytes, name: str) -> AnyRule:
         if FORMAT.encode() not in content:
             raise other from None
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise InputError(f"{name} is damaged: {reason}. Save or copy it again.") from None
+        raise InputError(
+            "{name} is damaged: {reason}. Save or copy it again.", name=name, reason=say(reason)
+        ) from None
 
 
 # Only the file says which kind comes back, so a union would make every caller test for it.
@@ -347,5 +359,7 @@ def load(path: str | os.PathLike[str]) -> Any:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise InputError(f"{name} cannot be read: {error.strerror}.") from None
+        raise InputError(
+            "{name} cannot be read: {strerror}.", name=name, strerror=error.strerror
+        ) from None
     return from_bytes(content, name)

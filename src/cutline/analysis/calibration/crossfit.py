@@ -88,7 +88,11 @@ class CrossFit:
                 improbable=say(prediction.improbable),
             )
         if np.count_nonzero(support := self._sample.support()) < 2:
-            rows = "these have" if part.slice is None else f"the slice {quote(part.slice)} has"
+            rows = (
+                "these have"
+                if part.slice is None
+                else say("the slice {name} has", name=quote(part.slice))
+            )
             raise InputError(
                 "A calibrator needs rows of two classes or more, and {rows} one.", rows=rows
             )

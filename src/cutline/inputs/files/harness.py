@@ -15,6 +15,7 @@ from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.parts import Parts
 from cutline.inputs.files.paths import Source
 from cutline.inputs.table import Role, Table
+from cutline.text import say
 
 _MARKS = {"doc_id", "resps", "filtered_resps"}
 # Each task numbers its documents from 0, so only the hash tells those of two tasks apart.
@@ -47,10 +48,15 @@ def _distinct(logs: Iterable[Table], key: str) -> list[str]:
 def _only_metric(logs: Sequence[Table]) -> str:
     metrics = _distinct(logs, "metrics")
     if len(metrics) != 1:
-        held = f"the metrics {listing(metrics)}" if metrics else "no list of metrics"
+        held = (
+            say("the metrics {metrics}", metrics=listing(metrics))
+            if metrics
+            else "no list of metrics"
+        )
         raise InputError(
-            f"{logs[0].name} has {held}. Name the one that is the score, as the first argument"
-            " (--score)."
+            "{log} has {held}. Name the one that is the score, as the first argument (--score).",
+            log=logs[0].name,
+            held=say(held),
         )
     return metrics[0]
 
@@ -59,18 +65,32 @@ def _filter(logs: Sequence[Table], names: Sequence[str]) -> str | None:
     """The one filter that the names ask for, or that the logs have."""
     named = {name.partition(",")[2] for name in names}
     if len(named) > 1:
-        raise InputError(f"The scores {listing(names)} differ in their filter. Name the same one.")
+        raise InputError(
+            "The scores {names} differ in their filter. Name the same one.", names=listing(names)
+        )
     if not (chosen := named.pop()):
         if len(filters := _distinct(logs, "filter")) > 1:
             raise InputError(
-                f"{logs[0].name} scores each document under the filters {listing(filters)}. Name"
-                f" one after the metric, as in {quote(f'{names[0]},{filters[0]}')} (--score)."
+                "{log} scores each document under the filters {filters}. Name one after the "
+                "metric, as in {value} (--score).",
+                log=logs[0].name,
+                filters=listing(filters),
+                value=quote(f"{names[0]},{filters[0]}"),
             )
         return None
     for log in logs:
         if chosen not in (filters := _distinct([log], "filter")):
-            held = f"Its filters are {listing(filters)}." if filters else "It names none."
-            raise InputError(f"{log.name} has no filter {quote(chosen)}. {held}")
+            held = (
+                say("Its filters are {filters}.", filters=listing(filters))
+                if filters
+                else "It names none."
+            )
+            raise InputError(
+                "{log} has no filter {chosen}. {held}",
+                log=log.name,
+                chosen=quote(chosen),
+                held=say(held),
+            )
     return chosen
 
 
@@ -78,9 +98,11 @@ def _refuse_repeats(log: Table) -> None:
     keys = pl.DataFrame({key: column for key, column in log.columns.items() if key != "metrics"})
     if len(repeats := (~keys.to_struct().is_first_distinct()).arg_true()):
         raise InputError(
-            f"{log.name} scores {len(repeats):,} documents again, the first at"
-            f" {log.place(repeats[0])}. Keep one run; or, if the runs are samples of one model,"
-            ' pass cluster="doc_hash" (--cluster doc_hash).'
+            "{log} scores {n_repeats:,} documents again, the first at {place}. Keep one run; or, "
+            'if the runs are samples of one model, pass cluster="doc_hash" (--cluster doc_hash).',
+            log=log.name,
+            n_repeats=len(repeats),
+            place=log.place(repeats[0]),
         )
 
 
@@ -104,7 +126,7 @@ def read_logs(
     names = [*scores.values()] if isinstance(scores, Mapping) else scores
     names = [names] if isinstance(names, str) else names
     if not (is_name_list(names) and names):
-        raise InputError(f"{logs[0].name} holds its own scores. Pass the name of a metric.")
+        raise InputError("{log} holds its own scores. Pass the name of a metric.", log=logs[0].name)
     chosen = _filter(logs, names)
     keys = [name.partition(",")[0] for name in names]
     if isinstance(scores, Mapping):

@@ -15,6 +15,7 @@ from cutline.inputs.files.decoding import lines
 from cutline.inputs.files.header import ROWS_SEARCHED, absent, locate
 from cutline.inputs.files.storage import File
 from cutline.inputs.table import Role
+from cutline.text import say
 
 _Keys = tuple[str, ...]  # the way from a row to one of its values
 _ROWS_SEARCHED_AT_MOST = 100 * ROWS_SEARCHED  # some writers leave out null values
@@ -86,7 +87,7 @@ class JsonLines:
             "every row a list of numbers or of labels.",
             keys=quote(".".join(field.keys)),
             value=quote(value),
-            unit=self.unit,
+            unit=say(self.unit),
             line=line,
             file=self.file.name,
         )
@@ -140,7 +141,7 @@ class JsonLines:
                 raise InputError(
                     "The row at {unit} {line} of {file} is not a JSON object: {text}. Write an "
                     "object for each row, either one on each line or all in one array.",
-                    unit=self.unit,
+                    unit=say(self.unit),
                     line=line,
                     file=self.file.name,
                     text=quote(text.strip()),

@@ -268,7 +268,11 @@ class _Column:
         if self.is_batched and self.role is Role.EITHER:
             if self.only_as_number:
                 problem = "was read as a number, though later rows make this a column of labels"
-                self._refuse(self.only_as_number, problem, f"Correct the column, {_AT_ONCE}")
+                self._refuse(
+                    self.only_as_number,
+                    problem,
+                    say("Correct the column, {at_once}", at_once=say(_AT_ONCE)),
+                )
             self.as_label = self.as_label or self._first(labels.is_not_null())
         return labels
 

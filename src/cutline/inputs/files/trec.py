@@ -16,6 +16,7 @@ from cutline.inputs.files.decoding import as_utf8, lines
 from cutline.inputs.files.file_cache import source_files
 from cutline.inputs.files.paths import Source
 from cutline.inputs.files.storage import File, reading
+from cutline.text import say
 
 _LINES_AT_ONCE = 100_000
 _NUMBERS = ("rank", "score", "relevance")
@@ -70,9 +71,15 @@ def _layout(kind: Format, name: str, line: int, fields: list[str]) -> tuple[str,
     other = RUN if kind is QRELS else QRELS
     swapped = f" It looks like a {other.name} file: pass the qrels first, and then the runs."
     raise InputError(
-        f"Line {line} of {name} is {quote(' '.join(fields))}, but a {kind.name} file has lines such"
-        f" as {kind.example!r} ({', '.join(kind.layouts[max(kind.layouts)])}), with spaces or tabs"
-        f" between.{swapped if len(fields) in other.layouts else ''}"
+        "Line {line} of {name} is {fields}, but a {kind} file has lines such as {example!r} "
+        "({layout}), with spaces or tabs between.{hint}",
+        line=line,
+        name=name,
+        fields=quote(" ".join(fields)),
+        kind=kind.name,
+        example=kind.example,
+        layout=", ".join(kind.layouts[max(kind.layouts)]),
+        hint=say(swapped) if len(fields) in other.layouts else "",
     )
 
 
@@ -80,8 +87,13 @@ def _parsed(batch: pl.DataFrame, kind: Format, layout: tuple[str, ...], name: st
     if not (uneven := batch.filter(pl.col("fields").list.len() != len(layout))).is_empty():
         line, fields = uneven.row(0)
         raise InputError(
-            f"Line {line} of {name} is {quote(' '.join(fields))}, which is not the {len(layout)}"
-            f" fields of the lines above ({', '.join(layout)}). An id cannot hold a space."
+            "Line {line} of {name} is {fields}, which is not the {n_layout} fields of the lines "
+            "above ({layout}). An id cannot hold a space.",
+            line=line,
+            name=name,
+            fields=quote(" ".join(fields)),
+            n_layout=len(layout),
+            layout=", ".join(layout),
         )
     field = {title: pl.col("fields").list.get(place) for place, title in enumerate(layout)}
     numbers = (title for title in _NUMBERS if title in layout)
@@ -94,8 +106,12 @@ def _parsed(batch: pl.DataFrame, kind: Format, layout: tuple[str, ...], name: st
     if not (sound := rows[kind.value].is_finite().fill_null(False)).all():
         line, fields = batch.filter(~sound).row(0)
         raise InputError(
-            f"Line {line} of {name} has the {kind.value} {quote(fields[layout.index(kind.value)])},"
-            " which is not a finite number. Correct or remove the line."
+            "Line {line} of {name} has the {value} {field}, which is not a finite number. Correct "
+            "or remove the line.",
+            line=line,
+            name=name,
+            value=kind.value,
+            field=quote(fields[layout.index(kind.value)]),
         )
     return rows
 
@@ -115,15 +131,25 @@ def _batches(file: File, kind: Format) -> Iterator[pl.DataFrame]:
 def _line_by_line(file: File, kind: Format) -> pl.DataFrame:
     """Any file of this format. A refusal names the line."""
     if not (batches := list(_batches(file, kind))):
-        raise InputError(f"{file.name} is empty. It needs lines such as {kind.example!r}.")
+        raise InputError(
+            "{file} is empty. It needs lines such as {example!r}.",
+            file=file.name,
+            example=kind.example,
+        )
     rows = pl.concat(batches)
     repeats = rows.filter(~pl.struct("query", "document").is_first_distinct())
     if len(repeats):
         line, query, document = repeats.row(0)[:3]
         first = rows.filter(query=query, document=document)["line"][0]
         raise InputError(
-            f"Lines {first} and {line} of {file.name} both list document {quote(document)} for"
-            f" query {quote(query)}. Keep one line for each. Repeats in all: {len(repeats):,}."
+            "Lines {first} and {line} of {file} both list document {document} for query {query}. "
+            "Keep one line for each. Repeats in all: {n_repeats:,}.",
+            first=first,
+            line=line,
+            file=file.name,
+            document=quote(document),
+            query=quote(query),
+            n_repeats=len(repeats),
         )
     return rows.drop("line")
 
@@ -167,7 +193,11 @@ def read_entries(source: Source, kind: Format, encoding: str | None) -> Entries:
     with Snapshot(source).unchanged():
         file, *others = source_files(source)
         if others:
-            raise InputError(f"{quote(str(source))} is several files. Name one {kind.name} file.")
+            raise InputError(
+                "{source} is several files. Name one {kind} file.",
+                source=quote(str(source)),
+                kind=kind.name,
+            )
         with reading(file.name):
             text = as_utf8(file, encoding)[0]
             rows = _in_blocks(text, kind)

@@ -169,5 +169,35 @@ KOREAN = {
     "too large for a float to hold": "실수로 담기에는 너무 큰",
     "standard input": "표준 입력",
     "not in {file}": "{file}에 없는",
+    "no list of metrics": "없음",
+    "{log} has {held}. Name the one that is the score, as the first argument (--score).":
+        "{log}의 지표: {held}. 점수로 쓸 것을 첫 번째 인수(--score)로 지정하세요.",
+    "The scores {names} differ in their filter. Name the same one.":
+        "점수 {names}의 필터가 서로 다릅니다. 같은 필터를 지정하세요.",
+    "It names none.": "이 파일에는 필터가 없습니다.",
+    '{log} scores {n_repeats:,} documents again, the first at {place}. Keep one run; or, if the runs are samples of one model, pass cluster="doc_hash" (--cluster doc_hash).':
+        '{log}에서 문서 {n_repeats:,}개가 다시 채점됩니다. 첫 위치는 {place}입니다. 한 번의 실행만 남기세요. 한 모델의 여러 샘플이라면 cluster="doc_hash"(--cluster doc_hash)를 지정하세요.',
+    "{log} holds its own scores. Pass the name of a metric.":
+        "{log}에는 점수가 이미 들어 있습니다. 지표 이름을 넘기세요.",
+    "the metrics {metrics}": "{metrics}",
+    "{log} scores each document under the filters {filters}. Name one after the metric, as in {value} (--score).":
+        "{log}은 문서마다 여러 필터({filters})로 채점되어 있습니다. {value}처럼 지표 뒤에 하나를 적으세요(--score).",
+    "{log} has no filter {chosen}. {held}":
+        "{log}에 {chosen} 필터가 없습니다. {held}",
+    "Its filters are {filters}.": "있는 필터: {filters}.",
+    "Line {line} of {name} is {fields}, but a {kind} file has lines such as {example!r} ({layout}), with spaces or tabs between.{hint}":
+        "{name}의 {line}번째 줄은 {fields}인데, {kind} 파일의 줄은 {example!r}({layout})처럼 공백이나 탭으로 구분되어야 합니다.{hint}",
+    "Line {line} of {name} is {fields}, which is not the {n_layout} fields of the lines above ({layout}). An id cannot hold a space.":
+        "{name}의 {line}번째 줄({fields})은 앞의 줄들과 달리 필드가 {n_layout}개({layout})가 아닙니다. ID에는 공백을 넣을 수 없습니다.",
+    "Line {line} of {name} has the {value} {field}, which is not a finite number. Correct or remove the line.":
+        "{name}의 {line}번째 줄에서 {value} 값 {field}은 유한한 숫자가 아닙니다. 그 줄을 고치거나 지우세요.",
+    "{file} is empty. It needs lines such as {example!r}.":
+        "{file}이 비어 있습니다. {example!r} 같은 줄이 필요합니다.",
+    "Lines {first} and {line} of {file} both list document {document} for query {query}. Keep one line for each. Repeats in all: {n_repeats:,}.":
+        "{file}의 {first}번째 줄과 {line}번째 줄에 쿼리 {query}의 문서 {document}이 중복됩니다. 한 줄씩만 남기세요. 중복은 모두 {n_repeats:,}개입니다.",
+    "{source} is several files. Name one {kind} file.":
+        "{source}은 파일 여러 개입니다. {kind} 파일을 하나만 지정하세요.",
+    "Correct the column, {at_once}": "열의 값을 고치세요. {at_once}",
+    "repeated": "중복된", "empty": "비어 있는", "line": "줄", "item": "항목",
 }
 # fmt: on

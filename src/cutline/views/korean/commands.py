@@ -90,5 +90,6 @@ KOREAN = {
         "--threshold를 두 번 지정했습니다. 모델마다 따로 정하려면 --threshold MODEL=0.3처럼 적으세요.",
     "metric's own, write recall=0.02": "recall=0.02처럼 지표 이름을 붙이세요",
     "Standard output is closed": "표준 출력이 닫혀 있습니다",
+    "--truth and --pred": "--truth와 --pred",
 }
 # fmt: on

@@ -15,7 +15,7 @@ KOREAN = {
     "No way of abstaining can promise {wanted} with {level} confidence.":
         "판단을 보류해도 {wanted} 조건을 {level} 신뢰수준으로 보장할 수 없습니다.",
     "No way of abstaining gives {wanted}, even on these rows.":
-        "판단을 보류해도 이 데이터에서조차 {wanted} 조건을 충족할 수 없습니다.",
+        "판단을 보류하더라도 이 데이터에서는 {wanted} 조건을 충족할 수 없습니다.",
     "The closest, shown below: {rule}.": "가장 가까운 규칙({rule})의 결과는 아래와 같습니다.",
     "A threshold for each label": "레이블별 임계값", "each label's own": "레이블별로 지정", "Label": "레이블",
     "No threshold can be chosen for {labels}.": "임계값을 고를 수 없는 레이블: {labels}.",

@@ -26,7 +26,7 @@ KOREAN = {
     "--format latex, and an --interval for each metric, need --paper.":
         "--format latex와 지표별 --interval은 --paper와 함께 써야 합니다.",
     "{low} to {high}": "{low} ~ {high}",
-    "Bin 1 holds the rows most likely to be positive.": "1구간이 양성일 가능성이 가장 높은 행입니다.",
+    "Bin 1 holds the rows most likely to be positive.": "양성일 가능성이 가장 높은 행이 1구간에 들어갑니다.",
     "▶ marks the largest KS at a bin's edge. The metric ks tries every score.":
         "▶는 구간 경계에서 가장 큰 KS입니다. ks 지표는 모든 점수에서 최댓값을 찾습니다.",
     "In parentheses: {level} confidence intervals, for new rows with such scores.":

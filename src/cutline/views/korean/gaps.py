@@ -16,7 +16,7 @@ KOREAN = {
     "A test needs rows and clusters enough in a slice and its reference.":
         "검정하려면 그룹과 기준 그룹 모두에 행과 군집이 충분해야 합니다.",
     "not tested": "검정 안 함", "the largest slices": "가장 큰 그룹",
-    "the other slices": "나머지", "Ratio": "비", "the clearest gaps": "격차가 가장 뚜렷한 그룹",
+    "the other slices": "나머지", "Ratio": "상대비", "the clearest gaps": "격차가 가장 뚜렷한 그룹",
     "{subject}, against the mean of the other slices": "{subject}, 나머지 그룹의 평균 대비",
     "{subject}, against {value} in {reference}": "{subject}, {reference} 그룹({value}) 대비",
     "Verdicts use Holm-adjusted p-values; the {level} intervals are not adjusted.":

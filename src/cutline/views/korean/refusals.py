@@ -349,5 +349,16 @@ KOREAN = {
         "bins={name: [18, 40, 65]}(--bins) 같은 경계가 아닌 등분",
     "An argument that holds values rather than a column's name": "열 이름 대신 값을 담은 인수",
     "Abstaining": "판단 보류",
+    "the slice {name} has": "{name} 그룹",
+    "{name} is not a Cutline rule. Make one with .save() or --save.":
+        "{name}은 Cutline 규칙 파일이 아닙니다. .save()나 --save로 만드세요.",
+    "{name} is over {most_bytes} MiB, which is too large for a rule.":
+        "{name}은 {most_bytes}MiB가 넘어 규칙 파일로 보기에는 너무 큽니다.",
+    "The class {label} cannot be saved. Make the classes text, finite numbers or true and false.":
+        "{label} 클래스는 저장할 수 없습니다. 클래스를 문자열, 유한한 숫자, 참/거짓 중 하나로 바꾸세요.",
+    "{name} is in version {version} of the rule format, and Cutline {release} reads up to version {newest}. Upgrade Cutline.":
+        "{name}의 규칙 형식은 버전 {version}인데, Cutline {release}은 버전 {newest}까지 읽습니다. Cutline을 업그레이드하세요.",
+    "{name} is damaged: {reason}. Save or copy it again.":
+        "{name}이 손상되었습니다: {reason}. 다시 저장하거나 복사하세요.",
 }
 # fmt: on
