@@ -69,7 +69,9 @@ def _layout(kind: Format, name: str, line: int, fields: list[str]) -> tuple[str,
     if len(fields) in kind.layouts:
         return kind.layouts[len(fields)]
     other = RUN if kind is QRELS else QRELS
-    swapped = f" It looks like a {other.name} file: pass the qrels first, and then the runs."
+    swapped = say(
+        " It looks like a {kind} file: pass the qrels first, and then the runs.", kind=other.name
+    )
     raise InputError(
         "Line {line} of {name} is {fields}, but a {kind} file has lines such as {example!r} "
         "({layout}), with spaces or tabs between.{hint}",
@@ -79,7 +81,7 @@ def _layout(kind: Format, name: str, line: int, fields: list[str]) -> tuple[str,
         kind=kind.name,
         example=kind.example,
         layout=", ".join(kind.layouts[max(kind.layouts)]),
-        hint=say(swapped) if len(fields) in other.layouts else "",
+        hint=swapped if len(fields) in other.layouts else "",
     )
 
 

@@ -198,6 +198,8 @@ KOREAN = {
     "{source} is several files. Name one {kind} file.":
         "{source}은 파일 여러 개입니다. {kind} 파일을 하나만 지정하세요.",
     "Correct the column, {at_once}": "열의 값을 고치세요. {at_once}",
+    " It looks like a {kind} file: pass the qrels first, and then the runs.":
+        " {kind} 파일로 보입니다. qrels를 먼저, run을 그다음에 넘기세요.",
     "repeated": "중복된", "empty": "비어 있는", "line": "줄", "item": "항목",
 }
 # fmt: on
