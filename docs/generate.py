@@ -6,7 +6,7 @@ from pathlib import Path
 from mkdocs.structure.files import File
 
 import cutline
-from cutline.cli.commands import app
+from cutline.cli.commands import MODULES, application
 
 ROOT = Path(__file__).parents[1]
 
@@ -40,9 +40,8 @@ def option_table(arguments):
 def commands():
     """Each command's own options, then the groups of options that commands share."""
     parts, shared = [], {}
-    names = [name for name in app if not name.startswith("-")]
-    for name in sorted(names, key=lambda name: app[name].sort_key):
-        command, own, groups = app[name], [], {}
+    for name in MODULES:
+        command, own, groups = application()[name], [], {}
         for argument in command.assemble_argument_collection():
             group = argument.parameter.group[0].name
             if argument.show and group in ("Arguments", "Parameters"):

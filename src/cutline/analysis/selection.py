@@ -1,14 +1,16 @@
 """Which metrics apply to which model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 from cutline.errors import InputError, one_of
 from cutline.formulas import Metric, Reads, lookup
-from cutline.formulas.registry import OF_LABELS, OF_RANKS, OF_SCORES
+from cutline.formulas.registry import OF_LABELS, OF_RANKS, OF_SCORES, canonical
 from cutline.studies.study import Study
 from cutline.tasks.task import Task
 from cutline.text import say
 
+MetricNames: TypeAlias = str | Iterable[str] | None  # None for the task's usual ones
 MOST_RANKED_BY_DEFAULT = 100  # classes, each of which takes a sort
 
 
@@ -123,3 +125,14 @@ def headline(study: Study, models: Iterable[str]) -> Metric:
         return study.metric(study.settings.metrics[0])
     predictions = [study.dataset.predictions[model] for model in models]
     return study.metric(study.task.headline(predictions, not study.has_one_class_folds))
+
+
+def listed_names(study: Study, names: MetricNames) -> list[str] | None:
+    """The metrics that this call or the evaluation names, in a form that can be read twice."""
+    if names is None:
+        return list(study.settings.metrics) or None
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
+
+
+def typed_names(names: Sequence[str] | None) -> frozenset[str]:
+    return frozenset(canonical(name) for name in names or () if isinstance(name, str))

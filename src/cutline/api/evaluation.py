@@ -1,4 +1,4 @@
-"""The questions that an evaluation answers."""
+"""The questions that an evaluation answers. Each imports its own analysis, for a quick start."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,29 +6,15 @@ from pathlib import Path
 from types import EllipsisType
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from cutline.analysis import planning
-from cutline.analysis.calibration import reliability
-from cutline.analysis.comparison import costs, folds, pairs
-from cutline.analysis.frames import frame_from, frame_of
-from cutline.analysis.tables import confusion, distributions
-from cutline.analysis.tables import rows as details
-from cutline.analysis.tables.estimates import MetricNames, estimates
+from cutline.analysis.selection import MetricNames
+from cutline.analysis.tables.estimates import estimates
 from cutline.analysis.tables.metrics import metric_table
-from cutline.analysis.thresholds import curves
-from cutline.api.abstention import Abstention, abstention_of
-from cutline.api.calibrator import Calibrator, calibrator_of
-from cutline.api.choice import Choice, choice_of
 from cutline.api.estimate import in_language
-from cutline.api.gate import Gate, gate_of
 from cutline.api.kinds import BinStrategy, CalibrationMethod, CurveKind, IntervalMethod, TableName
-from cutline.api.labels import LabelChoice, label_choice_of
-from cutline.api.paper import PaperTable
-from cutline.api.plan import Plan
 from cutline.api.shown import Printable, Screen
 from cutline.arrays import ArrayLike, Label
 from cutline.inputs.predictions import check_threshold
 from cutline.inputs.settings import check_whole
-from cutline.results.comparison import CostDifference, Difference, FoldScore, Standing
 from cutline.results.estimate import Estimate
 from cutline.studies.study import EVERY, Part, Study
 
@@ -36,13 +22,20 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
 
+    from cutline.api.abstention import Abstention
+    from cutline.api.calibrator import Calibrator
+    from cutline.api.choice import Choice
+    from cutline.api.gate import Gate
+    from cutline.api.labels import LabelChoice
+    from cutline.api.paper import PaperTable
+    from cutline.api.plan import Plan
     from cutline.results.charts import PlotKind
     from cutline.views.content.document import Document
 
 Models: TypeAlias = str | Sequence[str] | None  # None for all
 Slices: TypeAlias = Label | EllipsisType | None  # None for the whole data; `...` for each slice too
 # Left out, it is `...`. None is refused, since that is the threshold of a choice that failed.
-Thresholds: TypeAlias = float | str | Iterable[float | str] | Choice | EllipsisType
+Thresholds: TypeAlias = "float | str | Iterable[float | str] | Choice | EllipsisType"
 
 
 class Evaluation(Printable):
@@ -237,6 +230,8 @@ class Evaluation(Printable):
             >>> ev.confusion().select("truth", "predicted", "count").rows()
             [(0, 0, 1), (0, 1, 0), (1, 0, 1), (1, 1, 1)]
         """
+        from cutline.analysis.tables import confusion
+
         return confusion.confusion_table(self._study, self._study.parts(model, slice), normalize)
 
     def most_confused(
@@ -252,6 +247,8 @@ class Evaluation(Printable):
         Returns:
             Each `truth` and `predicted` class, with its `count` and its `share` of the true class.
         """
+        from cutline.analysis.tables import confusion
+
         return confusion.most_confused(self._study, self._study.parts(model, slice), n)
 
     def thresholds(
@@ -281,6 +278,8 @@ class Evaluation(Printable):
             >>> ev.thresholds([0.3, 0.5])["recall"].to_list()
             [1.0, 0.5]
         """
+        from cutline.analysis.thresholds import curves
+
         parts, thresholds = self._at(at, model, slice)
         return curves.threshold_table(self._study, parts, thresholds, metrics, points)
 
@@ -305,6 +304,8 @@ class Evaluation(Printable):
         Returns:
             The `threshold`, x and y of each point, from flagging the fewest rows to the most.
         """
+        from cutline.analysis.thresholds import curves
+
         return curves.curve(self._study, self._study.parts(model, slice), kind, points, band)
 
     def gains(
@@ -345,6 +346,9 @@ class Evaluation(Printable):
         Returns:
             Each `row` by its position in the input, with its `truth` and what was `predicted`.
         """
+        from cutline.analysis.tables import rows as details
+        from cutline.api.choice import Choice
+
         slice = threshold.slice if isinstance(threshold, Choice) else None
         return details.predictions(self._study, *self._at(threshold, model, slice))
 
@@ -359,6 +363,8 @@ class Evaluation(Printable):
         Returns:
             Rows like those of `predictions`, the worst first.
         """
+        from cutline.analysis.tables import rows as details
+
         return details.worst(self._study, self._study.parts(model, slice), n)
 
     def residuals(self, *, model: Models = None, slice: Slices = EVERY) -> "pl.DataFrame":
@@ -371,6 +377,8 @@ class Evaluation(Printable):
         Returns:
             For each model and slice: the mean, the box statistics and the number of outliers.
         """
+        from cutline.analysis.tables import distributions
+
         return distributions.residuals(self._study, self._study.parts(model, slice))
 
     def scores_by_class(self, *, model: Models = None, slice: Slices = EVERY) -> "pl.DataFrame":
@@ -383,6 +391,8 @@ class Evaluation(Printable):
         Returns:
             For each model, slice and class: the box statistics and the number of outliers.
         """
+        from cutline.analysis.tables import distributions
+
         return distributions.scores_by_class(self._study, self._study.parts(model, slice))
 
     def folds(self, names: MetricNames = None, *, model: Models = None) -> "pl.DataFrame":
@@ -395,6 +405,10 @@ class Evaluation(Printable):
         Returns:
             Each fold's `test` score, and its `train` score where that is known.
         """
+        from cutline.analysis.comparison import folds
+        from cutline.analysis.frames import frame_of
+        from cutline.results.comparison import FoldScore
+
         parts = self._study.parts(model, None)
         return frame_of(folds.fold_scores(self._study, names, parts), FoldScore)
 
@@ -408,6 +422,10 @@ class Evaluation(Printable):
             Each model's train and test scores, and a verdict against the best. The first model's
             interval is widened for its having been picked from `picked_from` models.
         """
+        from cutline.analysis.comparison import folds
+        from cutline.analysis.frames import frame_of
+        from cutline.results.comparison import Standing
+
         names = [metric] if isinstance(metric, str) or not isinstance(metric, Sequence) else metric
         standings = [row for name in names for row in folds.leaderboard(self._study, name)]
         return frame_of(standings, Standing)
@@ -445,6 +463,10 @@ class Evaluation(Printable):
             >>> ev.compare("accuracy").select("first", "difference", "verdict").rows()
             [('right', 0.5, 'better')]
         """
+        from cutline.analysis.comparison import costs, pairs
+        from cutline.analysis.frames import frame_from
+        from cutline.results.comparison import CostDifference, Difference
+
         study = self._study
         models, scopes = [part.model for part in study.parts(model, None)], study.scopes(slice)
         if cost is not None:
@@ -531,7 +553,7 @@ class Evaluation(Printable):
         observed: bool = False,
         model: str | None = None,
         slice: Label | None = None,
-    ) -> Choice | LabelChoice:
+    ) -> "Choice | LabelChoice":
         """The best threshold for a metric or a cost, under any requirements.
 
         In a multilabel task each label gets its own, and the labels' promises hold together.
@@ -557,6 +579,9 @@ class Evaluation(Printable):
             >>> ev.choose_threshold("f1").threshold
             0.4
         """
+        from cutline.api.choice import choice_of
+        from cutline.api.labels import label_choice_of
+
         choose = label_choice_of if self._study.task.several_labels else choice_of
         return choose(self._study, maximize, minimize, require, cost, observed, model, slice)
 
@@ -567,7 +592,7 @@ class Evaluation(Printable):
         observed: bool = False,
         model: str | None = None,
         slice: Label | None = None,
-    ) -> Abstention:
+    ) -> "Abstention":
         """Answer as many rows as possible while meeting a requirement on those answered.
 
         Args:
@@ -586,6 +611,8 @@ class Evaluation(Printable):
             >>> ev.choose_abstention("accuracy>=0.95").predict([0.1, 0.5, 0.9]).tolist()
             [0, None, 1]
         """
+        from cutline.api.abstention import abstention_of
+
         return abstention_of(self._study, require, observed, model, slice)
 
     def rows_needed(
@@ -597,7 +624,7 @@ class Evaluation(Printable):
         power: float = 0.8,
         model: str | Sequence[str] | None = None,
         slice: object = None,
-    ) -> Plan:
+    ) -> "Plan":
         """How many rows like these give an interval of some width, or tell two models apart.
 
         Args:
@@ -616,7 +643,9 @@ class Evaluation(Printable):
             >>> ev.rows_needed("recall", width=0.05).rows
             982
         """
+        from cutline.analysis import planning
         from cutline.analysis.cautions import of_design
+        from cutline.api.plan import Plan
 
         size = planning.rows_needed(self._study, metric, width, difference, power, model, slice)
         return Plan(
@@ -637,7 +666,7 @@ class Evaluation(Printable):
         require: str | Sequence[str] | None = None,
         require_each: str | Sequence[str] | None = None,
         observed: bool = False,
-    ) -> Gate:
+    ) -> "Gate":
         """Whether the candidate may be released: "pass", "fail" or "inconclusive".
 
         Args:
@@ -659,6 +688,8 @@ class Evaluation(Printable):
             >>> ev.gate("old", "new", margin=0.01).verdict
             'fail'
         """
+        from cutline.api.gate import gate_of
+
         return gate_of(
             self._study, baseline, candidate, metric, margin, require, require_each, observed
         )
@@ -683,6 +714,8 @@ class Evaluation(Printable):
         Returns:
             For each bin, the mean `predicted` probability and the `observed` rate with its interval.
         """
+        from cutline.analysis.calibration import reliability
+
         return reliability.reliability(self._study, self._study.parts(model, slice), bins, strategy)
 
     def calibration_curve(self, *, model: Models = None, slice: Slices = EVERY) -> "pl.DataFrame":
@@ -705,7 +738,7 @@ class Evaluation(Printable):
         *,
         model: str | None = None,
         slice: Label | None = None,
-    ) -> Calibrator:
+    ) -> "Calibrator":
         """Fit a map from a model's scores to probabilities that mean what they say.
 
         Args:
@@ -722,6 +755,8 @@ class Evaluation(Printable):
             >>> ev.calibrate("isotonic").apply([-3.0, 3.0]).tolist()
             [0.25, 0.75]
         """
+        from cutline.api.calibrator import calibrator_of
+
         return calibrator_of(self._study, method, model, slice)
 
     def brier_decomposition(self, *, model: Models = None, slice: Slices = EVERY) -> "pl.DataFrame":
@@ -734,6 +769,8 @@ class Evaluation(Printable):
         Returns:
             For each model and slice, `brier` = `miscalibration` − `discrimination` + `uncertainty`.
         """
+        from cutline.analysis.calibration import reliability
+
         return reliability.brier_decomposition(self._study, self._study.parts(model, slice))
 
     def net_benefit(
@@ -749,6 +786,8 @@ class Evaluation(Printable):
         Returns:
             The net benefit of acting at each `risk`, beside that of treating all.
         """
+        from cutline.analysis.calibration import reliability
+
         return reliability.net_benefit(self._study, *self._at(at, model, slice))
 
     def paper_table(
@@ -760,7 +799,7 @@ class Evaluation(Printable):
         interval: IntervalMethod | Mapping[str, IntervalMethod | None] | None = "auto",
         resamples: int = 1_000,
         digits: int = 3,
-    ) -> PaperTable:
+    ) -> "PaperTable":
         """Estimates with intervals, laid out for a paper.
 
         Args:
@@ -776,6 +815,7 @@ class Evaluation(Printable):
             The table, with the sentences for a methods section.
         """
         from cutline.analysis.tables.paper import paper
+        from cutline.api.paper import PaperTable
 
         result = paper(self._study, names, model, slice, interval, resamples)
         return PaperTable(result, check_whole("digits", digits, 0, 15), self._lang)
@@ -857,6 +897,8 @@ class Evaluation(Printable):
 
     def _at(self, at: Thresholds, model: Models, slice: Slices) -> tuple[list[Part], object]:
         """The parts and thresholds meant, or None if none was given. A choice brings its parts."""
+        from cutline.api.choice import Choice
+
         if at is None or isinstance(at, Choice):
             check_threshold(None if at is None else at.threshold, "The threshold")
         if not isinstance(at, Choice):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from cutline.analysis.charts.plots import panels
 from cutline.analysis.charts.report import report as report_of
-from cutline.analysis.tables.estimates import MetricNames
+from cutline.analysis.selection import MetricNames
 from cutline.studies.study import Part, Study
 
 if TYPE_CHECKING:

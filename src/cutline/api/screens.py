@@ -7,22 +7,13 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from cutline.analysis import selection
-from cutline.analysis.cautions import of_design
-from cutline.analysis.cut_offs import markers_of
-from cutline.analysis.tables import summary
 from cutline.api.kinds import CurveKind
 from cutline.api.shown import Screen
 from cutline.errors import InputError, TooManyScores, listing, warn
 from cutline.inputs.settings import check_choice, check_whole
-from cutline.results.comparison import Difference, Standing
 from cutline.studies.study import EVERY, Study
-from cutline.views.content import calibration, tables, verdicts
-from cutline.views.content.cautions import with_cautions
 from cutline.views.content.clinical import with_clinical_labels
 from cutline.views.content.document import Document, Line
-from cutline.views.content.leaderboard import standings_document
-from cutline.views.content.predictions import predictions_document
-from cutline.views.content.summary import interval_footnote, summary_document
 from cutline.views.content.units import document_in
 
 if TYPE_CHECKING:
@@ -50,6 +41,8 @@ class _Call(NamedTuple):
 
 def _verdict(make: Callable[[_Call], Screen], of_slices: bool = False) -> Callable[[_Call], Screen]:
     """A screen of tests, followed by any caution on what they assume of the rows."""
+    from cutline.analysis.cautions import of_design
+    from cutline.views.content.cautions import with_cautions
 
     def cautioned(call: _Call) -> Screen:
         screen = make(call)
@@ -63,15 +56,23 @@ def _verdict(make: Callable[[_Call], Screen], of_slices: bool = False) -> Callab
 
 
 def _rows(call: _Call) -> Screen:
+    from cutline.views.content import tables
+
     wanted = check_whole("n", call.options.get("n", 1), 1, 10**9) * len(call.study.models)
     return call.screen(partial(tables.table_document, most=max(tables.MOST_ROWS, wanted)))
 
 
 def _predictions(call: _Call) -> Screen:
+    from cutline.views.content.predictions import predictions_document
+
     return call.screen(predictions_document)
 
 
 def _leaderboard(call: _Call) -> Screen:
+    from cutline.results.comparison import Standing
+    from cutline.views.content.leaderboard import standings_document
+    from cutline.views.content.summary import interval_footnote
+
     def view(table: "pl.DataFrame", digits: int, whole: bool) -> Document:
         document = standings_document([Standing(*row) for row in table.rows()], digits, whole)
         return [*document, Line(interval_footnote(call.study.settings.level), "quiet")]
@@ -80,6 +81,8 @@ def _leaderboard(call: _Call) -> Screen:
 
 
 def _curve(call: _Call) -> Screen:
+    from cutline.views.content import tables
+
     return call.screen(tables.curve_document)
 
 
@@ -88,16 +91,24 @@ def _summary(call: _Call) -> Screen:
     if options["model"] is not None or options["slice"] is not EVERY:
         return _rows(call)
     if options["names"] is not None:
-        options["names"] = summary.listed_names(study, options["names"])
+        options["names"] = selection.listed_names(study, options["names"])
         selection.named(options["names"])  # a wrong name is refused now, not when it is printed
     # The table has every slice and the screen has cautions, so each waits until it is wanted.
-    result = cache(
-        partial(summary.summary, study, options["names"], options["interval"], options["resamples"])
-    )
-    return Screen(call.run, lambda _: summary_document(result(), call.digits), study.settings.lang)
+
+    @cache
+    def document() -> Document:
+        from cutline.analysis.tables.summary import summary
+        from cutline.views.content.summary import summary_document
+
+        result = summary(study, options["names"], options["interval"], options["resamples"])
+        return summary_document(result, call.digits)
+
+    return Screen(call.run, lambda _: document(), study.settings.lang)
 
 
 def _thresholds(call: _Call) -> Screen:
+    from cutline.views.content import tables
+
     view = partial(tables.threshold_document, every_score=call.options["at"] is ...)
     try:
         return call.screen(view)
@@ -114,6 +125,11 @@ def _thresholds(call: _Call) -> Screen:
 
 
 def _comparison(call: _Call) -> Screen:
+    from cutline.analysis.cut_offs import markers_of
+    from cutline.analysis.tables import summary
+    from cutline.results.comparison import Difference
+    from cutline.views.content import verdicts
+
     if call.options["cost"] is not None:
         from cutline.views.content.costs import cost_document
 
@@ -126,16 +142,23 @@ def _comparison(call: _Call) -> Screen:
 
 
 def _reliability(call: _Call) -> Screen:
+    from cutline.analysis.tables import summary
+    from cutline.views.content import calibration
+
     options = call.options
     overall = cache(partial(summary.calibration, call.study, options["model"], options["bins"]))
     return call.screen(lambda *layout: calibration.reliability_document(overall(), *layout))
 
 
 def _curve_points(call: _Call) -> Screen:
+    from cutline.views.content import tables
+
     return call.screen(tables.curve_document)
 
 
 def _net_benefit(call: _Call) -> Screen:
+    from cutline.views.content import calibration
+
     return call.screen(calibration.net_benefit_document)
 
 
@@ -151,6 +174,7 @@ def _gaps(call: _Call) -> Screen:
 
 
 def _gains(call: _Call) -> Screen:
+    from cutline.analysis.cut_offs import markers_of
     from cutline.views.content.gains import gains_document
 
     bins, level, markers = call.options["bins"], call.study.settings.level, markers_of(call.study)
@@ -206,7 +230,7 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
 def _typed(study: Study, options: Mapping[str, Any]) -> frozenset[str]:
     """The metrics as the call named them, under whichever option its method has for that."""
     names = next((options[key] for key in _METRIC_OPTIONS if options.get(key) is not None), None)
-    return summary.typed_names(summary.listed_names(study, names))
+    return selection.typed_names(selection.listed_names(study, names))
 
 
 def screen_of(
@@ -250,5 +274,7 @@ def screen_of(
 
 def metric_list(table: "pl.DataFrame", lang: str) -> Screen:
     """The screen for `list_metrics`."""
+    from cutline.views.content import tables
+
     shown = table.select("metric", "definition", "better", "aliases")
     return Screen(table.clone, lambda _: [tables.grid_of(shown)], lang)

@@ -32,14 +32,14 @@ def _exit_on_signals() -> None:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
 
 
-def _run(arguments: Sequence[str] | None, lang: str) -> int:
-    from cutline.cli.commands import app
+def _run(arguments: Sequence[str], lang: str) -> int:
+    from cutline.cli.commands import application
     from cutline.cli.output import tell, writing_output
 
     _exit_on_signals()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", CutlineWarning)
-        status = app(arguments)
+        status = application(*arguments[:1])(arguments)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         tell(say("Note: {message}", message=say(message)), lang)
     with writing_output():
@@ -51,12 +51,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, by default the process's own, and return its exit status."""
     if arguments is None:
         _trim_start_and_exit()  # before the imports, which it speeds up
+        arguments = sys.argv[1:]
     from cyclopts import CycloptsError
 
     from cutline.cli.messages import language, usage_error
     from cutline.cli.output import tell
 
-    lang = language(sys.argv[1:] if arguments is None else arguments)
+    lang = language(arguments)
     message: object
     try:
         return _run(arguments, lang)

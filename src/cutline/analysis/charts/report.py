@@ -9,10 +9,11 @@ from cutline.analysis import selection
 from cutline.analysis.charts import data, slices
 from cutline.analysis.charts.explorer import explorer
 from cutline.analysis.cut_offs import markers_of
+from cutline.analysis.selection import MetricNames
 from cutline.analysis.slices import weak
 from cutline.analysis.slices.gaps import gap_table
 from cutline.analysis.tables import summary
-from cutline.analysis.tables.estimates import MetricNames, estimates
+from cutline.analysis.tables.estimates import estimates
 from cutline.analysis.tables.gains import gains_table
 from cutline.analysis.tables.rows import worst
 from cutline.results.charts import ChartData, Differences, SliceEstimates, Trend
@@ -154,7 +155,7 @@ def _gains(study: Study, parts: Sequence[Part]) -> "pl.DataFrame | None":
 def report(study: Study, names: MetricNames, rows: bool) -> Report:
     """The report on the named metrics, or the usual ones. `rows` lets it hold raw rows."""
     if names is not None:
-        names = summary.listed_names(study, names)
+        names = selection.listed_names(study, names)
     models, level = summary.side_by_side(study, names), study.settings.level
     parts = study.parts(models.ranking, None)
     sections = [SECTIONS[name](study, parts, rows) for name in study.task.report]

@@ -12,8 +12,9 @@ from cutline.analysis.intervals.influence import influence
 from cutline.analysis.intervals.methods import methods_for
 from cutline.analysis.intervals.quantiles import critical, two_sided_p
 from cutline.analysis.intervals.variance import delong_variance
+from cutline.analysis.selection import MetricNames
 from cutline.analysis.slices.contrasts import Contrast, Margins
-from cutline.analysis.tables.estimates import MetricNames, caution_about
+from cutline.analysis.tables.estimates import caution_about
 from cutline.arrays import Array, Floats
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric

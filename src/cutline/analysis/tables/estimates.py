@@ -1,10 +1,9 @@
 """Metrics as estimates with intervals, for any models and slices."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, repeat
 from operator import attrgetter
-from typing import TypeAlias
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from cutline.analysis import selection
 from cutline.analysis.comparison.refitting import pooled_intervals
 from cutline.analysis.frames import Interval
 from cutline.analysis.intervals.methods import intervals, method_for
+from cutline.analysis.selection import MetricNames
 from cutline.arrays import Array, Integers, Values
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes
@@ -24,8 +24,6 @@ from cutline.samples.sample import Sample
 from cutline.studies.study import Part, Scope, Study
 from cutline.summaries.counts import Counts
 from cutline.text import say
-
-MetricNames: TypeAlias = str | Iterable[str] | None  # None for the task's usual ones
 
 _ONLY_TOTALS = say("No interval: only totals were accumulated.")
 

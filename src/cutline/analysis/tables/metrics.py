@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cutline.analysis.frames import class_names, frame_of
-from cutline.analysis.tables.estimates import Estimator, MetricNames
+from cutline.analysis.selection import MetricNames
+from cutline.analysis.tables.estimates import Estimator
 from cutline.arrays import Array, Values
 from cutline.inputs.groups import Names
 from cutline.results.estimate import Estimate, Estimates

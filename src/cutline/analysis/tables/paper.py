@@ -9,8 +9,9 @@ import numpy as np
 
 from cutline.analysis.frames import class_labels
 from cutline.analysis.intervals.methods import default_method
-from cutline.analysis.tables.estimates import MetricNames, estimates
-from cutline.analysis.tables.summary import listed_names, typed_names, what_was_read
+from cutline.analysis.selection import MetricNames, listed_names, typed_names
+from cutline.analysis.tables.estimates import estimates
+from cutline.analysis.tables.summary import what_was_read
 from cutline.arrays import Values
 from cutline.errors import InputError, listing
 from cutline.formulas import Metric

@@ -1,7 +1,7 @@
 """What the screens and the report say of an evaluation."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -14,10 +14,10 @@ from cutline.analysis.comparison.pairs import (
     leader_estimate,
 )
 from cutline.analysis.frames import class_labels
+from cutline.analysis.selection import MetricNames, listed_names, typed_names
 from cutline.analysis.tables import confusion, distributions, priority
-from cutline.analysis.tables.estimates import MetricNames, class_estimates, estimates
+from cutline.analysis.tables.estimates import class_estimates, estimates
 from cutline.formulas import lookup
-from cutline.formulas.registry import canonical
 from cutline.results.cautions import Finding
 from cutline.results.comparison import Difference
 from cutline.results.estimate import Estimate
@@ -68,17 +68,6 @@ def what_was_read(study: Study) -> WhatWasRead:
         remarks=data.remarks,
         notes=data.notes,
     )
-
-
-def listed_names(study: Study, names: MetricNames) -> list[str] | None:
-    """The metrics that this call or the evaluation names, in a form that can be read twice."""
-    if names is None:
-        return list(study.settings.metrics) or None
-    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
-
-
-def typed_names(names: Sequence[str] | None) -> frozenset[str]:
-    return frozenset(canonical(name) for name in names or () if isinstance(name, str))
 
 
 def _best(study: Study, table: Sequence[Estimate]) -> Iterator[tuple[str, str]]:

@@ -15,7 +15,7 @@ from cutline.analysis.intervals.methods import count_limits
 from cutline.analysis.intervals.thresholds import cluster_inflations
 from cutline.analysis.intervals.units import cell_powers
 from cutline.analysis.intervals.variance import weights_inflation
-from cutline.analysis.tables.estimates import MetricNames
+from cutline.analysis.selection import MetricNames
 from cutline.arrays import Array, Floats
 from cutline.errors import InputError, warn
 from cutline.formulas import Metric, Reads, lookup, notes

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from cutline.analysis import selection
-from cutline.analysis.tables.estimates import MetricNames
+from cutline.analysis.selection import MetricNames
 from cutline.analysis.thresholds.curves import count_metrics
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric, Reads

@@ -8,7 +8,6 @@ from cyclopts import Parameter
 
 import cutline
 from cutline.api.kinds import Scale
-from cutline.cli.commands.application import app
 from cutline.cli.options import OUTPUT, Decoding, run_plugins
 from cutline.cli.output import Output, emit, tell, whole_output, working
 from cutline.errors import InputError
@@ -18,7 +17,6 @@ _STATUS = {"holds": 0, "broken": 1, "cannot tell": 3}
 _DECODING = Decoding()
 
 
-@app.command(sort_key=6)
 def apply(
     rule: Annotated[Path, Parameter(help="The JSON file that --save or .save() wrote.")],
     file: Annotated[

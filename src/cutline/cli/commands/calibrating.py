@@ -5,14 +5,12 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from cutline.api.kinds import CalibrationMethod
-from cutline.cli.commands.application import app
 from cutline.cli.options import SHARED, File, Models, Shared, Truth, load
 from cutline.cli.output import emit
 from cutline.cli.saving import Save, save_result
 from cutline.errors import InputError
 
 
-@app.command(sort_key=6)
 def calibrate(
     file: File,
     /,

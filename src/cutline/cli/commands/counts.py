@@ -5,7 +5,6 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import cutline
-from cutline.cli.commands.application import app
 from cutline.cli.commands.describing import show_summary
 from cutline.cli.commands.paper import Intervals, PaperOutput, write_paper
 from cutline.cli.options import Html, Metrics, Resamples
@@ -14,7 +13,6 @@ from cutline.errors import InputError
 _OUTPUT = PaperOutput()
 
 
-@app.command(sort_key=1)
 def counts(
     *,
     tp: Annotated[int, Parameter(help="True positives: the positives that the test found.")],

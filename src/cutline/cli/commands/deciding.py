@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 from cyclopts import Parameter
 
-from cutline.cli.commands.application import app
 from cutline.cli.options import (
     SHARED,
     File,
@@ -52,7 +51,6 @@ def _show_choices(
     return 0 if overall else 1
 
 
-@app.command(sort_key=3)
 def choose(
     file: File,
     /,
@@ -91,7 +89,6 @@ def choose(
     return _show_choices(ev, choose_for, save, shared)
 
 
-@app.command(sort_key=3)
 def abstain(
     file: File,
     /,
@@ -113,7 +110,6 @@ def abstain(
     )
 
 
-@app.command(sort_key=4)
 def compare(
     file: File,
     /,

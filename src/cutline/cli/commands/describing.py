@@ -8,7 +8,6 @@ from cyclopts import Parameter
 import cutline
 from cutline.api.kinds import BinStrategy, CalibrationTable, DetailTable
 from cutline.cli.by_model import number_or_name
-from cutline.cli.commands.application import app
 from cutline.cli.figures import Band, Dpi, Size, inches
 from cutline.cli.options import (
     OUTPUT,
@@ -36,7 +35,6 @@ if TYPE_CHECKING:
 DEMO_FILE = Path(__file__).parents[2] / "data" / "diabetes_predictions.csv"
 
 
-@app.command(sort_key=0)
 def demo(*, html: Html = None, output: Output = OUTPUT) -> None:
     """Evaluate three models on a small file that comes with Cutline, and write a report."""
     import tempfile
@@ -60,7 +58,6 @@ def demo(*, html: Html = None, output: Output = OUTPUT) -> None:
     )
 
 
-@app.command(sort_key=1)
 def evaluate(
     file: File,
     /,
@@ -106,7 +103,6 @@ def show_summary(
         tell(say("The report is at {path}", path=str(html.absolute())), output.lang)
 
 
-@app.command(sort_key=2)
 def thresholds(
     file: File,
     /,
@@ -139,7 +135,6 @@ def thresholds(
         show_table(ev, shared.output, "thresholds", chosen, metrics=metric, points=points)
 
 
-@app.command(sort_key=6)
 def calibration(
     file: File,
     /,
@@ -170,7 +165,6 @@ def calibration(
     show_table(load(file, truth, pred, shared), shared.output, show, **options.get(show, {}))
 
 
-@app.command(sort_key=8)
 def table(
     file: File,
     /,
@@ -198,7 +192,6 @@ def table(
     show_table(load(file, truth, pred, shared), shared.output, show, *arguments.get(show, []))
 
 
-@app.command(sort_key=9)
 def plot(
     file: File,
     /,
@@ -254,7 +247,6 @@ def plot(
     write_whole(check_destination(output, inputs), figure.image_bytes(ax, output, dpi))
 
 
-@app.command(sort_key=20)
 def metrics(
     *,
     plugin: Annotated[

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import App, ArgumentCollection, Parameter
+from cyclopts import Parameter
 
-from cutline.cli.commands.application import app
 from cutline.cli.options import File, Shared, Truth, load, named_numbers
 from cutline.cli.output import Output, emit
-from cutline.errors import InputError, quote
+from cutline.errors import InputError
 
 GATE_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
 
@@ -30,25 +29,6 @@ class GateShared(Shared):
 _DEFAULTS = GateShared()
 
 
-def _options_from_file(command: App, _: tuple[str, ...], arguments: ArgumentCollection) -> None:
-    """Fill in from --config the options that the command line did not give."""
-    for token in arguments["--config"].tokens:
-        import tomllib
-
-        from cyclopts.config import Dict
-
-        try:
-            options = tomllib.loads(Path(token.value).read_text("utf-8-sig"))
-        except (OSError, ValueError) as error:
-            raise InputError(
-                "Cannot read {value} as TOML: {error}", value=quote(token.value), error=error
-            ) from None
-        for option in ("margin", "threshold"):
-            if isinstance(table := options.get(option), dict):
-                options[option] = [f"{name}={value}" for name, value in table.items()]
-        Dict(options, source=token.value)(command, (), arguments)
-
-
 def _margins(texts: list[str], metrics: list[str]) -> float | dict[str, float]:
     """From 0.01 and recall=0.02 to a margin for each metric."""
     sizes = named_numbers(texts, "--margin", "metric's own, write recall=0.02")
@@ -65,7 +45,6 @@ def _margins(texts: list[str], metrics: list[str]) -> float | dict[str, float]:
     return {name: common for name in metrics if lookup(name).name not in named} | sizes
 
 
-@app.command(sort_key=5, config=_options_from_file)
 def gate(
     file: File,
     /,

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias, cast
 from cyclopts import Parameter
 
 from cutline.api.kinds import IntervalMethod
-from cutline.cli.commands.application import app
 from cutline.cli.options import File, Metrics, Models, Resamples, Shared, Truth, load
 from cutline.cli.output import Output, emit, tell, whole_output
 from cutline.errors import InputError
@@ -72,7 +71,6 @@ def write_paper(
         emit(output, table, cautioned=False, latex=table.to_latex)
 
 
-@app.command(sort_key=7)
 def paper(
     file: File,
     /,

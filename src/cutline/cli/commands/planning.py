@@ -4,12 +4,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from cutline.cli.commands.application import app
 from cutline.cli.options import SHARED, File, Models, Shared, Truth, load
 from cutline.cli.output import emit
 
 
-@app.command(sort_key=12)
 def plan(
     file: File,
     /,

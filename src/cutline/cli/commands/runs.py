@@ -7,7 +7,6 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import cutline
-from cutline.cli.commands.application import app
 from cutline.cli.commands.describing import show_summary
 from cutline.cli.options import OUTPUT, Html, Interval, Metrics, Resamples, parse_bins
 from cutline.cli.output import COLUMNS, READING, Output, show_table, working
@@ -45,7 +44,6 @@ def _name_and_file(text: str) -> tuple[str | None, str]:
     return (name, file) if file and not Path(text).exists() else (None, text)
 
 
-@app.command(sort_key=1)
 def runs(
     qrels: Annotated[str, Parameter(help='The judgments: lines such as "q1 0 doc7 2".')],
     run: Annotated[

@@ -6,7 +6,6 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from cutline.api.kinds import TaskName
-from cutline.cli.commands.application import app
 from cutline.cli.commands.describing import evaluate
 from cutline.cli.options import Data, File, Html, Interval, Metrics, Reading, Resamples, Shared
 from cutline.errors import InputError
@@ -43,7 +42,6 @@ class ScoresShared(Shared):
 _DEFAULTS = ScoresShared()
 
 
-@app.command(sort_key=1)
 def scores(
     file: File,
     /,
