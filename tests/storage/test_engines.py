@@ -119,7 +119,7 @@ def test_binary_metrics_and_comparisons(both, design):
         both("y", ["old", "new"], **design),
         lambda ev: ev.metrics(model="new"),
         lambda ev: ev.metrics(["ks", "partial_auc_0.2", "ece", "calibration_slope"], model="old"),
-        lambda ev: ev.compare(["roc_auc", "average_precision", "accuracy", "log_loss"]),
+        lambda ev: ev.compare(["roc_auc", "ap", "accuracy", "log_loss", "ppv_at_tpr_0.8"]),
         lambda ev: ev.confusion(),
     )
 
