@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from cutline.analysis.comparison.paired import fold_means, resampled_t
 from cutline.analysis.frames import Interval
 from cutline.analysis.intervals.methods import intervals
 from cutline.analysis.intervals.quantiles import critical, two_sided_p
@@ -39,6 +38,8 @@ def refitting_level(study: Study, level: float) -> float:
 
 
 def _error_among_folds(metric: Metric, sample: Sample, settings: Settings) -> float:
+    from cutline.analysis.comparison.paired import fold_means, resampled_t
+
     by_fold = fold_means(metric, [sample])
     return 0.0 if by_fold is None else resampled_t(by_fold[0], sample, settings).error
 
