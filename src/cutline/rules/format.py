@@ -333,7 +333,7 @@ def from_bytes(content: bytes, name: str) -> AnyRule:
             raise other from None
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise InputError(
-            "{name} is damaged: {reason}. Save or copy it again.", name=name, reason=say(reason)
+            "{name} is damaged: {reason}. Save or copy it again.", name=name, reason=reason
         ) from None
 
 

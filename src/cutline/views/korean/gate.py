@@ -17,7 +17,7 @@ KOREAN = {
     "{candidate} meets {required} {places} on these rows, but no confidence bound shows it.":
         "{places}에서 {candidate} 모델의 관측값은 {required} 조건을 충족하지만, 신뢰한계로는 확인되지 않습니다.",
     "{candidate} is worse than {baseline} on {metric} by more than {margin}, {places}.":
-        "{places}에서 {candidate} 모델의 {metric} 값이 {baseline} 모델보다 나쁘고, 그 차이가 허용 차이({margin})를 넘습니다.",
+        "{places}에서 {candidate} 모델의 {metric} 값이 {baseline} 모델보다 나쁩니다. 그 차이가 허용 차이({margin})를 넘습니다.",
     "{candidate} is worse than {baseline} on {metric} {places}, perhaps by more than {margin}.":
         "{places}에서 {candidate} 모델의 {metric} 값이 {baseline} 모델보다 나쁘며, "
         "그 차이가 허용 차이({margin})를 넘을 수 있습니다.",

@@ -4,6 +4,7 @@
 KOREAN = {
     " Did you mean {name}?": " 혹시 {name}인가요?",
     "{first} or {last}": "{first} 또는 {last}",
+    "At {place}, {problem}": "{place}: {problem}",
     "A calibrator": "보정기",
     "A calibrator needs scores or probabilities, and {prediction} holds predicted labels.":
         "보정기에는 점수나 확률이 필요한데, {prediction}에는 예측 레이블이 들어 있습니다.",
