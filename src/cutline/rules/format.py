@@ -25,7 +25,6 @@ from cutline.rules.decisions import (
     Threshold,
 )
 from cutline.rules.scores import Scores
-from cutline.text import say
 
 FORMAT, VERSION = "cutline-rule", 1
 MOST_BYTES, DEEPEST = 16 << 20, 16
