@@ -13,7 +13,7 @@ from cutline.inputs.columns import Column, Key
 from cutline.inputs.groups import Groups, check_rows_per_slice, clusters_of, slice_notes, slices_of
 from cutline.inputs.markers import read_markers
 from cutline.inputs.patterns import are_class_columns, models_in_patterns
-from cutline.inputs.predictions import SCALES, Prediction, score_notes
+from cutline.inputs.predictions import SCALES, Prediction
 from cutline.inputs.problem import Given, Problem
 from cutline.inputs.queries import Queries
 from cutline.inputs.rows import LeftOut, Weights, keep_rows
@@ -25,7 +25,7 @@ from cutline.studies.further import NO_ROWS, FurtherColumns
 from cutline.studies.request import Request, keyed
 from cutline.tasks import TASKS, Task
 from cutline.tasks.identify import identify
-from cutline.text import say
+from cutline.text import say, some
 
 
 class Dataset(NamedTuple):
@@ -135,7 +135,9 @@ def assemble(request: Request, columns: dict[Key, Column]) -> Dataset:
     target = task.read(problem)
     notes = [*kept.notes, *request.notes, *target.notes]
     notes += audit_notes(target.predictions, weights) if request.audits else []
-    notes += score_notes(target.predictions, task.has_threshold)
+    if clipped := [model for model, pred in target.predictions.items() if pred.clipped]:
+        clipping = "Probabilities just outside [0, 1] were taken as 0 or 1 for {models}."
+        notes.append(say(clipping, models=some(clipped)))
     if (queries := target.queries) is not None:
         weights = queries.weights(weights)
         grouping = [key for key in ("cluster", "fold", *request.slicers) if key in columns]

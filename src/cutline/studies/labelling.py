@@ -8,7 +8,7 @@ from cutline.inputs.arguments import UNNAMED, Named, by_model
 from cutline.inputs.batches import Columns
 from cutline.inputs.columns import Column, to_column
 from cutline.inputs.markers import marker_prediction, read_markers
-from cutline.inputs.predictions import Prediction, score_notes, scores_prediction
+from cutline.inputs.predictions import Prediction, scores_prediction
 from cutline.inputs.thresholds import read_thresholds
 from cutline.marker import PLAIN, Marker
 from cutline.studies.dataset import Dataset, assemble, is_one_model
@@ -129,6 +129,4 @@ def labelled(request: Request, data: Dataset) -> Dataset:
         for model, scored in data.predictions.items()
         if scored.threshold is not None
     }
-    about_scores = score_notes(data.predictions, True) if labels else []
-    notes = tuple(note for note in data.notes if note not in about_scores)
-    return data._replace(predictions=data.predictions | labels, notes=notes)
+    return data._replace(predictions=data.predictions | labels)

@@ -29,6 +29,15 @@ def _verdicts(study: Study, metric: Metric, model: str) -> Array:
     return np.asarray(gaps(study, metric, model).verdict)
 
 
+def worse_slices(study: Study, metric: Metric, models: Sequence[str]) -> frozenset[tuple[str, str]]:
+    """Each model and slice in which this metric is worse than in the other slices."""
+    return frozenset(
+        (model, study.slices[code])
+        for model in models
+        for code in np.flatnonzero(_verdicts(study, metric, model) == "worse").tolist()
+    )
+
+
 def _models(study: Study, parts: Sequence[Part], metric: Metric) -> list[str]:
     if not study.slices:
         raise InputError("There are no slices to plot. Pass by= (--by).")
@@ -40,11 +49,7 @@ def _models(study: Study, parts: Sequence[Part], metric: Metric) -> list[str]:
 def slice_estimates(study: Study, parts: Sequence[Part], metric: Metric) -> SliceEstimates:
     """The slices in which any model is worse than in the others, then the best model's weakest."""
     models = _models(study, parts, metric)
-    weak = frozenset(
-        (model, study.slices[code])
-        for model in models
-        for code in np.flatnonzero(_verdicts(study, metric, model) == "worse").tolist()
-    )
+    weak = worse_slices(study, metric, models)
     leader, marked = priority.ranked(study, metric, models)[0], {name for _, name in weak}
     slices = [None, *priority.weakest_slices(study, metric, leader, MOST_ROWS, marked)]
     by_model = {

@@ -1,4 +1,4 @@
-"""Which unused columns hold another model's predictions, rather than features.
+"""Which unused columns hold another model's predictions or the truth again, rather than features.
 
 Their rules would only say that one class, or one end of the truth, is harder than the rest, and
 would crowd out those that say something new.
@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from cutline.analysis.slices.features import glanced_rows
+from cutline.analysis.slices.features import Feature, glanced_rows
 from cutline.arrays import Array, Flags, Floats
 from cutline.inputs.columns import Column
 from cutline.inputs.labels import class_key, encode, understood_pair
@@ -16,7 +16,8 @@ from cutline.studies.dataset import Dataset
 
 _LEAST_SKILL = 0.05  # the R² from which numbers, as they stand, count as a prediction
 _LARGEST_LOGIT = 100
-# A feature can have the form of logits or labels, so these must also rival the evaluated models:
+_RARE = 0.2  # a class's share, and the mean of its probabilities
+# A feature can have the form of logits, risks or labels, so these must also rival the evaluated models:
 # by this share of the best one's Somers' D, within these limits.
 _RIVAL_SHARE, _RIVAL_LIMITS = 2 / 3, (0.3, 0.6)
 _KEPT_BY_LABELS = 0.75  # about the share of their Somers' D that scores keep once cut into labels
@@ -80,9 +81,12 @@ def is_prediction(data: Dataset, name: str, column: Column) -> bool:
     members = truth[:, None] == classes if truth.ndim == 1 else truth != 0
     named = bool(_MODEL_NAME.search(name))
     if values is not None and column.has_fractions():
-        if 0 <= values.min() <= values.max() <= 1 and _beats_the_mean(values, members):
+        bounded = 0 <= values.min() <= values.max() <= 1
+        if bounded and _beats_the_mean(values, members):
             return True
-        if not named and not -_LARGEST_LOGIT < values.min() < 0:
+        # For a rare class, even a useful model's probabilities have an R² near 0.
+        rare_risks = bounded and max(values.mean(), members.mean(axis=0).min()) < _RARE
+        if not (named or rare_risks or -_LARGEST_LOGIT < values.min() < 0):
             return False
         strength = _of_scores(values, members)
     elif truth.ndim == 1 and (codes := _class_codes(data, column)) is not None:
@@ -102,3 +106,30 @@ def is_prediction(data: Dataset, name: str, column: Column) -> bool:
         for model in data.predictions.values()
     )
     return strength >= min(_RIVAL_SHARE * best, _RIVAL_LIMITS[1])
+
+
+def gives_away_truth(data: Dataset, feature: Feature) -> bool:
+    """Whether the feature settles the class or, for numbers, is the truth rescaled or in bands.
+
+    So it is with the truth under other names, the grade that it was cut from, and a value that
+    only one class has.
+    """
+    rows = glanced_rows(len(feature.values))
+    truth = data.truth[rows]
+    if truth.ndim > 1:
+        return False
+    values, codes = np.unique(feature.values[rows], return_inverse=True)  # NaN is one, and last
+    order = np.lexsort((truth, codes))
+    starts = np.searchsorted(codes[order], np.arange(len(values)))
+    least, most = truth[order[starts]], truth[order[np.roll(starts, -1) - 1]]
+    if least.min() == least.max():
+        return False
+    if data.classes:
+        # Numbers that never repeat each have one class, so they must also keep the classes apart.
+        apart = bool(feature.levels) or np.count_nonzero(least[1:] != least[:-1]) < len(
+            data.classes
+        )
+        return apart and bool((least == most).all())
+    if not feature.ordered:
+        least, most = np.sort(least), most[least.argsort()]
+    return bool((most[:-1] < least[1:]).all() or (least[:-1] > most[1:]).all())

@@ -106,6 +106,9 @@ def _method_notes(held_out: HeldOut, digits: int) -> list[str]:
             for method, loss in held_out.losses.items()
         )
         notes.append(say("Log loss by method: {losses}.", losses=joined(tried)))
+        before, unchanged = held_out.changes[0].before, held_out.losses.get("none")
+        if numbers.number(before, digits) != numbers.number(unchanged, digits):
+            notes.append(say('Even "No change" keeps probabilities away from 0 and 1.'))
     return notes
 
 

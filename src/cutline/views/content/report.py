@@ -12,6 +12,7 @@ from cutline.results.report import Report
 from cutline.results.summary import SideBySide
 from cutline.text import joined, quoted, say
 from cutline.views.charts import chart_of
+from cutline.views.charts.chart import COLORS, Chart
 from cutline.views.content import methods, numbers, summary
 from cutline.views.content.clinical import clinical_labels
 from cutline.views.content.document import Beside, Block, Document, Grid, Line
@@ -46,6 +47,7 @@ class Section(NamedTuple):
     lead: str = ""
     charts: Sequence[ChartData] = ()
     document: Sequence[Block] = ()
+    colors: Sequence[int] = ()  # of the charts' models, where some models of the page are skipped
 
 
 def _headline(models: SideBySide, level: float) -> str:
@@ -165,7 +167,11 @@ def _after_explorer(report: Report) -> Iterator[Section]:
     for evidence in report.evidence:
         omitted = _not_drawn(evidence.drawn, evidence.suited, report)
         if lead := _CALIBRATION_LEADS.get(evidence.topic):
-            yield Section(say("Can the probabilities be trusted?"), lead, evidence.charts, omitted)
+            title, ranks = (
+                say("Can the probabilities be trusted?"),
+                map(ranking.index, evidence.drawn),
+            )
+            yield Section(title, lead, evidence.charts, omitted, list(ranks))
         else:
             tables = errors_document(errors, _DIGITS) if errors else []
             yield Section(say("Where the errors are"), "", evidence.charts, omitted + tables)
@@ -184,11 +190,20 @@ def _explorer(report: Report, lang: str) -> dict[str, object] | None:
     return explorer_fields(explorer, lang) | {"document": translated(omitted, lang), "level": level}
 
 
+def _chart(result: ChartData, colors: Sequence[int]) -> Chart:
+    """A model keeps its colour down the page, unless two would then share one."""
+    chart, by_place = chart_of(result), dict[int | None, int](enumerate(colors))
+    if len({color % len(COLORS) for color in colors}) < len(colors):
+        return chart
+    series = [each._replace(color=by_place.get(each.color, each.color)) for each in chart.series]
+    return chart._replace(series=series)
+
+
 def _fields(section: Section, unit: str, lang: str) -> dict[str, object]:
     return {
         "title": translate(section.title, lang),
         "lead": translate(text_in(unit, section.lead), lang),
-        "charts": [picture(chart_of(result), lang) for result in section.charts],
+        "charts": [picture(_chart(result, section.colors), lang) for result in section.charts],
         "document": translated(document_in(unit, list(section.document)), lang),
     }
 

@@ -24,6 +24,8 @@ KOREAN = {
     "The folds keep clusters whole.": "같은 군집의 행은 같은 폴드에 넣었습니다.",
     "Fall in log loss: {fall} {limits}.": "로그 손실 감소량: {fall} {limits}.",
     "Log loss by method: {losses}.": "방법별 로그 손실: {losses}.",
+    'Even "No change" keeps probabilities away from 0 and 1.':
+        '"보정 안 함"도 확률이 0이나 1에 너무 가까워지지 않도록 제한합니다.',
     "The odds are then shifted to a prevalence of {stated}. The figures above are for these rows' {seen}, before that shift.":
         "이어서 오즈를 양성 비율 {stated}에 맞게 옮깁니다. 위 수치는 옮기기 전, 이 데이터의 양성 비율 {seen} 기준입니다.",
     "The slope is negative, so this reverses the order of the scores.": "기울기가 음수이므로 점수의 순서가 뒤집힙니다.",

@@ -4,6 +4,8 @@
 KOREAN = {
     "Not searched, since they look like predictions of the truth: {columns}. Name one to search it, or evaluate it as a model and make it the baseline.":
         "정답에 대한 예측값으로 보여 탐색하지 않은 열: {columns}. 탐색하려면 열 이름을 지정하고, 비교하려면 모델로 평가해 기준 모델로 지정하세요.",
+    "Not searched, since they give away the truth: {columns}. Name one to search it.":
+        "정답을 그대로 드러내므로 탐색하지 않은 열: {columns}. 탐색하려면 열 이름을 지정하세요.",
     "There are too few clusters ({clusters}) to confirm most rules, however many rows they hold. If they are blocks of time, make them shorter, as with --bins cluster=hour.":
         "군집이 {clusters}개뿐이어서 행이 아무리 많아도 대부분의 규칙을 확인할 수 없습니다. 군집이 시간 구간이라면 --bins cluster=hour처럼 더 짧게 나누세요.",
     "Rule": "조건", "Other rows": "나머지 행",
