@@ -122,7 +122,8 @@ def _slice_chart(study: Study, overview: Summary) -> SliceEstimates | None:
     }
     if not by_model:
         return None
-    return SliceEstimates(metric, by_model, table.slices, study.settings.level, table.weak)
+    worse = slices.worse_slices(study, metric, list(by_model))
+    return SliceEstimates(metric, by_model, table.slices, study.settings.level, worse)
 
 
 def _trend(study: Study, models: SideBySide, parts: Sequence[Part]) -> Trend | None:

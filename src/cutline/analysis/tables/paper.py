@@ -15,7 +15,6 @@ from cutline.analysis.tables.summary import what_was_read
 from cutline.arrays import Values
 from cutline.errors import InputError, listing
 from cutline.formulas import Metric
-from cutline.inputs.predictions import score_notes
 from cutline.results.estimate import Estimate
 from cutline.results.paper import Entry, Paper, Size
 from cutline.results.summary import WhatWasRead
@@ -116,13 +115,6 @@ def _sizes(study: Study, scope: Scope, read: WhatWasRead) -> Iterator[Size]:
     return map(Size, _whole_numbers(sample.distinct_size()), events, clusters)
 
 
-def _without_notes_on_defaults(study: Study, read: WhatWasRead) -> WhatWasRead:
-    """Why some of the usual metrics are missing says nothing of a table that names its own."""
-    unclipped = {name: p._replace(clipped=False) for name, p in study.dataset.predictions.items()}
-    needless = score_notes(unclipped, study.task.has_threshold)
-    return replace(read, notes=tuple(note for note in read.notes if note not in needless))
-
-
 def paper(
     study: Study,
     names: MetricNames,
@@ -133,7 +125,7 @@ def paper(
 ) -> Paper:
     read, names = what_was_read(study), listed_names(study, names)
     if names is not None:
-        read = _without_notes_on_defaults(study, read)
+        read = replace(read, notes=study.dataset.notes)  # without those on the usual metrics
     table = _estimates(study, names, study.parts(model, slice), interval, resamples)
     scopes = study.scopes(slice)
     sizes = {

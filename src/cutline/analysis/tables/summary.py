@@ -18,6 +18,7 @@ from cutline.analysis.selection import MetricNames, listed_names, typed_names
 from cutline.analysis.tables import confusion, distributions, priority
 from cutline.analysis.tables.estimates import class_estimates, estimates
 from cutline.formulas import lookup
+from cutline.inputs.predictions import score_notes
 from cutline.results.cautions import Finding
 from cutline.results.comparison import Difference
 from cutline.results.estimate import Estimate
@@ -66,7 +67,7 @@ def what_was_read(study: Study) -> WhatWasRead:
         about_truth=study.task.describe(study.whole(), class_labels(study)),
         rules=tuple(rules) if study.task.has_threshold else (),
         remarks=data.remarks,
-        notes=data.notes,
+        notes=(*data.notes, *score_notes(data.predictions, study.task.has_threshold)),
     )
 
 

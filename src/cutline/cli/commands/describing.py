@@ -1,5 +1,6 @@
 """The commands that describe models."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
@@ -26,6 +27,7 @@ from cutline.cli.options import (
     run_plugins,
 )
 from cutline.cli.output import Output, emit, show_table, tell, working
+from cutline.errors import InputError
 from cutline.text import say
 
 if TYPE_CHECKING:
@@ -145,7 +147,6 @@ def calibration(
         CalibrationTable,
         Parameter(help="Bins, a smooth curve, the Brier score's parts, or net benefit."),
     ] = "reliability",
-    bins: Annotated[int, Parameter(help="How many bins.")] = 10,
     strategy: Annotated[
         BinStrategy, Parameter(help="Bins of equal width, or of equal shares of the rows.")
     ] = "uniform",
@@ -156,8 +157,17 @@ def calibration(
 ) -> None:
     """Check whether probabilities mean what they say.
 
+    Here a bare number, as in --bins 20, is how many bins of probability to show: 10 by default.
+
     Example: cutline calibration predictions.csv --truth y --pred p
     """
+    texts = shared.data.bins or []
+    counts = [text for text in texts if text.removeprefix("-").isdecimal()]
+    if len(counts) > 1:
+        raise InputError("--bins takes each column once, as age=18,40,65 or time=week.")
+    bins = int(counts[0]) if counts else 10
+    grouping = [text for text in texts if text not in counts]
+    shared = replace(shared, data=replace(shared.data, bins=grouping))
     options: dict[str, dict[str, object]] = {
         "reliability": {"bins": bins, "strategy": strategy},
         "net-benefit": {"at": at or ...},
