@@ -52,7 +52,8 @@ def refuse_padding(truth: Labels) -> None:
 
 def refuse_strays(labels: Labels, predictions: Sequence[Column]) -> None:
     """Two classes and a few rows of something else, which no model predicts, is a slip."""
-    early = sum(sorted(np.bincount(labels.codes[:FIRST_ROWS]).tolist())[:-2])
+    first = labels.codes[: FIRST_ROWS + len(labels.codes) // 16]  # enough to hold more than a slip
+    early = sum(sorted(np.bincount(first).tolist())[:-2])
     if labels.column.sizes is None and early and not is_stray(early, len(labels.codes)):
         return
     sizes = labels.sizes()

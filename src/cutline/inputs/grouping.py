@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.arrays import Array, Flags, Floats, Integers, Values, inner
+from cutline.arrays import Array, Flags, Floats, Integers, Values, code_type, inner
 
 
 class Grouping(NamedTuple):
@@ -34,8 +34,9 @@ class Grouping(NamedTuple):
         """The sum in each bin, along a first axis. Without values, the number of rows."""
         if self.codes is None:
             return np.bincount(bin, values, bins)
-        slots = np.multiply(bin, self.groups, dtype=np.intp)
-        slots += self.codes
+        narrow = code_type(bins * self.groups + 1)  # so that only `bincount` widens them
+        slots = np.multiply(bin, self.groups, dtype=narrow, casting="unsafe")
+        np.add(slots, self.codes, out=slots, dtype=narrow, casting="unsafe")
         return np.bincount(slots, values, bins * self.groups).reshape(bins, self.groups)
 
     def largest(self, values: Array) -> Values:

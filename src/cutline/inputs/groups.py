@@ -125,7 +125,7 @@ def _of_numbers(column: Column) -> Groups:
     plain = numbers.dtype.kind != "f" and column.time is None
     names = Names(numbers, None if plain else partial(_spell_numbers, column.time == "duration"))
     locate = None if numbers.dtype == bool else partial(_numbers_axis, numbers)
-    return Groups(codes.astype(code_type(len(numbers) + 1)), names, locate, fractions)
+    return Groups(codes.astype(code_type(len(numbers) + 1), copy=False), names, locate, fractions)
 
 
 def _spell_numbers(are_seconds: bool, numbers: Array) -> list[str]:
@@ -327,4 +327,4 @@ def clusters_of(column: Column) -> Integers:
             " an id such as the patient's.",
             column=column.name,
         )
-    return codes.copy()
+    return codes

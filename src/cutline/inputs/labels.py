@@ -9,8 +9,16 @@ import numpy as np
 
 from cutline.arrays import Array, Flags, Integers, Label, code_type
 from cutline.errors import InputError, listing, quote, suggestion
-from cutline.inputs.columns import Column, extent, number_scattered, plain, tidy, whole_as_int
-from cutline.parallel import each_block
+from cutline.inputs.columns import (
+    FIRST_ROWS,
+    Column,
+    extent,
+    number_scattered,
+    plain,
+    tidy,
+    whole_as_int,
+)
+from cutline.parallel import BLOCK, each_block
 from cutline.text import say, some
 
 _WHOLE_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,30})(\.0*)?")
@@ -137,7 +145,10 @@ def distinct_numbers(values: Array) -> tuple[Integers, Array]:
     if values.dtype.kind == "b":
         flags, numbers = distinct_numbers(values.view(np.uint8))
         return flags, numbers.astype(bool)
-    codes = np.empty(len(values), np.uint8)
+    # Room for as many codes as the first rows suggest. They are made again if it is too little.
+    least, greatest = extent(values[:FIRST_ROWS]) if len(values) > FIRST_ROWS else (0, 0)
+    room = greatest - least + 1 if values.dtype.kind != "f" else 0
+    codes = np.empty(len(values), code_type(int(min(room, len(values)))))
 
     def narrow(rows: slice) -> tuple[float, float]:
         block = values[rows]
@@ -152,16 +163,14 @@ def distinct_numbers(values: Array) -> tuple[Integers, Array]:
 
     lows, highs = zip(*each_block(narrow, len(values)), strict=True)
     low, high = min(lows), max(highs)
-    if high - low < 256:
+    if high - low < 256 or (values.dtype.kind != "f" and high - low < len(values)):
+        if (high - low) >> 8 * codes.itemsize:
+            codes = values.astype(code_type(high - low + 1))
         if low:
-            codes -= np.uint8(low % 256)
+            codes -= np.array(low).astype(codes.dtype)
         if high - low <= 1:
             return codes, np.array([low] if low == high else [low, high], _whole_type(high))
         return _without_gaps(codes, low, high)
-    if values.dtype.kind != "f" and high - low < len(values):
-        offsets = values.astype(code_type(high - low + 1))
-        offsets -= np.array(low).astype(offsets.dtype)
-        return _without_gaps(offsets, low, high)
     if values.dtype.kind != "f" and (high - low + 1) << len(values).bit_length() <= 2**64:
         numbered, examples = number_scattered(values.astype(np.uint64) - np.uint64(low % 2**64))
         return numbered, values[examples]
@@ -175,10 +184,11 @@ def _whole_type(greatest: float) -> type[np.integer]:
 
 def _without_gaps(codes: Integers, low: int, high: int) -> tuple[Integers, Array]:
     span = high - low + 1
-    used, first = np.zeros(span, bool), 4096 + 32 * span
-    used[codes[:first]] = True
-    if not used.all():  # the first rows usually show every class
-        used[codes[first:]] = True
+    used, start = np.zeros(span, bool), 0
+    while start < len(codes) and not used.all():  # the first rows usually show every class
+        stop = start + min(4096 + 4 * span + start, max(BLOCK, span))
+        used[codes[start:stop].astype(np.intp)] = True
+        start = stop
     classes = used.nonzero()[0].astype(_whole_type(high)) + low
     if len(classes) == span:
         return codes.astype(code_type(span), copy=False), classes
