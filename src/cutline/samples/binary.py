@@ -1,7 +1,7 @@
 """A binary model's summaries: counts at a threshold, and the ranking of its scores."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from typing import Self
 
@@ -26,6 +26,10 @@ from cutline.summaries.rows import BinaryRows, ValueRows
 def risk_threshold(risk: Values, logits: bool) -> Values:
     """The score at which the predicted probability is this risk."""
     return np.log(risk / (1 - risk)) if logits else risk
+
+
+def _count(rows: BinaryRows, at: float | None) -> Floats:
+    return count_cells(rows.truth, flag(rows.pred, at), rows.weights.mass, rows.weights.grouping)
 
 
 class BinarySample(ClassifierSample):
@@ -71,20 +75,26 @@ class BinarySample(ClassifierSample):
     def counts(self, threshold: float | None = None) -> Counts:
         at = self.threshold if threshold is None else threshold
 
-        def count(rows: BinaryRows) -> Floats:
-            return count_cells(
-                rows.truth, flag(rows.pred, at), rows.weights.mass, rows.weights.grouping
-            )
-
         def build() -> Counts:
             width = (
                 self.prototype.pred.itemsize / 8
                 if self.weights.mass is None and not self.shape
                 else 1
             )
-            return Counts(*self.total(count, width))
+            counts = Counts(*self.total(lambda rows: _count(rows, at), width))
+            if self.shape and self.weights.mass is None:  # saves a pass for the groups' sizes
+                self.remember("size", lambda: counts.total.astype(np.int64))
+            return counts
 
         return self.remember(("counts", at), build)
+
+    def counts_at_each(self, thresholds: Sequence[float]) -> Counts:
+        """With a last axis of thresholds. A block is counted at them all while it is in the cache."""
+
+        def count(rows: BinaryRows) -> Floats:
+            return np.stack([_count(rows, at) for at in thresholds], axis=-1)
+
+        return Counts(*self.remember(("counts", tuple(thresholds)), lambda: self.total(count)))
 
     def cluster_counts(self) -> ClusterCounts:
         def build() -> ClusterCounts:
@@ -115,6 +125,8 @@ class BinarySample(ClassifierSample):
         orders: list[Order] = self.remember("orders", list)
         if not orders:
             orders.append(descending_order(*self._sortable(), self.weights.grouping))
+        if (edges := orders[0].edges) is not None and self.weights.copies is None:
+            self.remember("size", lambda: np.diff(edges))  # saves a pass
         return orders[0]
 
     def ranking(self) -> Ranking:

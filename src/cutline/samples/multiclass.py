@@ -69,6 +69,8 @@ class MulticlassSample(ClassSample):
     def counts(self) -> ClassCounts:
         def build() -> ClassCounts:
             tp, positives, flagged = self.labelled().total(class_margins)
+            if self.weights.mass is None:  # whole numbers, so a pass of its own would find the same
+                self.remember("support", lambda: positives)
             return from_margins(tp, positives, flagged, positives.sum(axis=-1, keepdims=True))
 
         return self.remember("counts", build)

@@ -78,6 +78,8 @@ class Estimator:
     def by_class(self, scope: Scope) -> list[Estimates]:
         """With a last axis of classes, each against the rest. `n` is the class's own rows."""
         sample = self._study.by_class((self._model, scope))
+        if any(metric.reads is Reads.COUNTS for metric in self._metrics):
+            sample.counts()  # first, since they may tell the sizes too
         sizes = self._study.unweighted(sample).support().round().astype(np.int64)
 
         def of_metric(metric: Metric, caution: str | None) -> Estimates:
@@ -97,9 +99,9 @@ class Estimator:
 
     def _of_sample(self, sample: Sample, wanted: Integers | None = None) -> list[Estimates]:
         """Only the `wanted` groups are sure to have their values, so that no other is resampled."""
-        found, size = [], sample.distinct_size()
-        for metric, caution in zip(self._metrics, self._cautions, strict=True):
-            value = sample.value(metric)
+        found, values = [], list(map(sample.value, self._metrics))
+        size = sample.distinct_size()  # after the values, whose counts may already tell it
+        for metric, caution, value in zip(self._metrics, self._cautions, values, strict=True):
             if wanted is not None:
                 value = np.where(np.isin(np.arange(len(value)), wanted), value, np.nan)
             found.append(self._estimates(metric, sample, value, size, caution))

@@ -68,9 +68,18 @@ def _in_rows(blocks: Sequence[_Block], entries: Callable[[Estimates], Values], k
     return column
 
 
+def _repeated(value: object, kind: "type[pl.DataType]", rows: int) -> "pl.Series":
+    import polars as pl
+
+    return pl.Series([value], dtype=kind).new_from_index(0, rows)
+
+
 def _texts(blocks: Sequence[_Block], field: str) -> "pl.Series":
     import polars as pl
 
+    first, *rest = (getattr(each, field) for block in blocks for each in block.by_metric)
+    if not isinstance(first, np.ndarray) and all(text is first for text in rest):
+        return _repeated(first, pl.String, sum(math.prod(block.shape) for block in blocks))
     texts: list[str | None] = [None]
 
     def codes(estimates: Estimates) -> Values:
@@ -78,12 +87,13 @@ def _texts(blocks: Sequence[_Block], field: str) -> "pl.Series":
         if not isinstance(text, np.ndarray):
             texts.append(text)
             return len(texts) - 1
-        known, first = text.astype(bool), len(texts) - 1
-        texts.extend(text[known])
-        return (first + known.cumsum().reshape(text.shape)) * known
+        known, numbers = np.flatnonzero(text), np.zeros(text.shape, np.uint32)
+        numbers.put(known, np.arange(len(texts), len(texts) + len(known)))
+        texts.extend(text.take(known))
+        return numbers
 
     rows = _in_rows(blocks, codes, np.uint32)
-    return pl.Series(texts, dtype=pl.String)[rows]
+    return pl.Series(texts, dtype=pl.String)[pl.Series(rows)]
 
 
 def _frame(study: Study, blocks: Sequence[_Block], per_class: bool) -> "pl.DataFrame":
@@ -93,8 +103,10 @@ def _frame(study: Study, blocks: Sequence[_Block], per_class: bool) -> "pl.DataF
     for block in blocks:
         size, names = math.prod(block.shape), study.names(block.scope)
         named = names.series() if isinstance(names, Names) else pl.Series(names, dtype=pl.String)
-        models.append(pl.Series([block.model]).new_from_index(0, size))
-        slices.append(named[np.arange(len(names), dtype=np.uint32).repeat(size // len(names))])
+        if size > len(names):
+            named = named[np.arange(len(names), dtype=np.uint32).repeat(size // len(names))]
+        models.append(_repeated(block.model, pl.String, size))
+        slices.append(named)
     columns = {"model": models, "slice": slices}
     if per_class:
         classes = np.arange(len(study.dataset.classes))
@@ -103,7 +115,7 @@ def _frame(study: Study, blocks: Sequence[_Block], per_class: bool) -> "pl.DataF
     columns["metric"] = _texts(blocks, "metric")
     for field in ("value", "lower", "upper"):
         if getattr(blocks[0].by_metric[0], field) is None:
-            columns[field] = pl.Series(dtype=pl.Float64).clear(len(models))
+            columns[field] = _repeated(None, pl.Float64, len(models))
         else:
             columns[field] = pl.Series(_in_rows(blocks, attrgetter(field), float))
     columns["method"] = _texts(blocks, "method")

@@ -66,9 +66,7 @@ def tally_at(sample: BinarySample, thresholds: Sequence[float]) -> Tally:
     at = np.array(thresholds)
     # Past 2**53, whole numbers would be rounded on the way to being compared.
     if len(at) <= _FEW_THRESHOLDS or np.abs(at[np.isfinite(at)]).max(initial=0) >= 2**53:
-        return Tally(
-            at, Counts(*np.transpose([sample.counts(value) for value in thresholds]).copy())
-        )
+        return Tally(at, sample.counts_at_each(thresholds))
     return sample.ranking().at(at)
 
 
