@@ -27,9 +27,11 @@ _MOST_STEPS, _WIDEST_SHIFT = 60, 1_000.0
 
 def bin_of(probability: Floats, bins: int) -> Integers:
     """Equal-width bins that hold their lower edge, as a threshold does. The last also holds 1."""
-    index = np.rint(probability * bins)
-    index -= probability < index / bins
-    return np.minimum(index, bins - 1, out=index).astype(np.intp)
+    edge = probability * bins
+    index = np.rint(edge, out=edge).astype(np.int16)  # of the nearest edge
+    edge /= bins
+    index -= probability < edge
+    return np.minimum(index, bins - 1, out=index)
 
 
 def binned_gap(rows: BinaryRows | ClassRows, bins: int) -> Binned:

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from cutline.arrays import Values
 from cutline.formulas.registry import BINARY, MULTICLASS, NON_NEGATIVE, Parameter, Reads, metric
 from cutline.summaries.rows import BinaryRows, ClassRows
@@ -9,7 +11,8 @@ from cutline.summaries.terms import Means
 
 
 def negative_log_likelihood(rows: BinaryRows | ClassRows) -> Values:
-    return 0.0 - rows.log_likelihood()
+    likelihood = rows.log_likelihood()
+    return np.subtract(0.0, likelihood, out=likelihood)
 
 
 def squared_distance(rows: BinaryRows | ClassRows) -> Values:

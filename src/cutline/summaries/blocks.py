@@ -8,6 +8,8 @@ from cutline.arrays import Array, Flags, Floats, Integers, Values, inner
 from cutline.summaries.keys import ONE, Order, Run
 from cutline.summaries.segments import Segments
 
+_LONG_TIES = 128  # rows a score, on average
+
 
 class Steps(NamedTuple):
     """Distinct scores, along the last axis. Scores that no positive holds may be left out."""
@@ -118,7 +120,12 @@ class KeyBlock:
         if self._one_tie:
             positives, negatives = self.totals
             return np.array([positives]), np.array([negatives])
-        return _running_counts(self._positive, self._ends())
+        keys, ends = self._keys, self._ends()
+        if ends is None or len(ends) * _LONG_TIES > len(keys):
+            return _running_counts(self._positive, ends)
+        # A tie's positives come last, so a search finds them without reading the rows.
+        tp = (ends + 1 - keys.searchsorted(keys.take(ends) | ONE[keys.itemsize])).cumsum()
+        return tp, ends + 1 - tp
 
     def scores(self) -> Array:
         if self._one_tie:

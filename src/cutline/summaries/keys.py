@@ -180,6 +180,8 @@ def descending_order(
         out, block = keys[span], scores[span]
         signless = block.dtype.kind == "f" and least > 0
         ordinal = block.view(f"i{block.itemsize}") if signless else _ordinal(block)
+        if ordinal.itemsize == 8:  # the same bits, without a cast
+            ordinal = ordinal.view(np.uint64)
         np.subtract(np.uint64(high % 2**64), ordinal, out=out, dtype=np.uint64, casting="unsafe")
         out >>= lost_bits
         out <<= row_bits

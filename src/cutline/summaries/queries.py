@@ -64,26 +64,27 @@ class RankedLists:
         assert edges is not None
         is_relevant = relevance if relevance.dtype == bool else relevance > 0
 
-        def locate(span: slice) -> tuple[Integers, Integers, Array]:
-            places = is_relevant.take(rows[span]).nonzero()[0] + span.start
-            item_rows = rows.take(places)
-            return places, item_rows, relevance.take(item_rows)
+        def locate(span: slice) -> tuple[Integers, Array]:
+            places = is_relevant.take(rows[span]).nonzero()[0]
+            places += span.start
+            if relevance is is_relevant:
+                return places, np.ones(len(places), bool)
+            return places, relevance.take(rows.take(places))
 
-        places, item_rows, gains = map(
-            np.concatenate, zip(*each_block(locate, len(rows)), strict=True)
-        )
+        places, gains = map(np.concatenate, zip(*each_block(locate, len(rows)), strict=True))
         self.sizes: Integers = np.diff(edges)
         # All that follows has an entry for each relevant item, by query and then by rank.
         self._items = Segments(places.searchsorted(edges))
         self._gains: Array = gains
-        self._retrieved = scores.take(item_rows) > least if least == -np.inf else None
+        self._retrieved = scores.take(rows.take(places)) > least if least == -np.inf else None
         self._tied: Integers | None = None  # how many rows share its score, unless none ever does
         if not last.all():
             bounds = np.append(0, last.nonzero()[0] + 1)
             tie = bounds.searchsorted(places, "right")
             places = bounds.take(tie - 1)
             self._tied = bounds.take(tie) - places
-        self._above = places - self._items.spread(edges[:-1])  # how many rows score higher
+        places -= self._items.spread(edges[:-1])
+        self._above = places  # how many rows score higher
 
     @np.errstate(invalid="ignore")
     def measure(self, measure: Measure, *arguments: float) -> Floats:

@@ -47,7 +47,8 @@ class BinaryRows(NamedTuple):
         if self.logits:
             margin = self.margin()
             return np.minimum(margin, 0) - np.log1p(np.exp(-np.abs(margin)))
-        likelihood = np.subtract(~self.truth, self.pred, dtype=np.float64)
+        likelihood = (~self.truth).astype(np.float64)
+        likelihood -= self.pred
         return np.log(np.abs(likelihood, out=likelihood), out=likelihood)
 
     def squared_distance(self) -> Values:

@@ -1,6 +1,7 @@
 """Calibration tables: reliability, the Brier score's parts, and net benefit."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -76,19 +77,16 @@ def _reliability(sample: BinarySample, binning: Binning, level: float) -> dict[s
     bins = len(edges) - 1
 
     def slots(confidence: Floats, outcome: Array) -> Integers:
-        return np.asarray(2 * place(confidence) + outcome)
+        return np.asarray(2 * place(confidence) + outcome, np.intp)
 
     def totals(rows: BinaryRows) -> Floats:
         (confidence, outcome), weights = rows.forecast(), rows.weights
         slot = slots(confidence, outcome)
-        squares = None if weights.mass is None else weights.squares()
-        weighted = confidence if weights.mass is None else confidence * weights.mass
-        return np.array(
-            [
-                np.bincount(slot, values, 2 * bins)
-                for values in (weights.distinct(), weights.mass, squares, weighted)
-            ]
-        )
+        by_slot = partial(np.bincount, slot, minlength=2 * bins)
+        if weights.mass is None:
+            return np.array([*[by_slot()] * 3, by_slot(confidence)])
+        summed = weights.distinct(), weights.mass, weights.squares(), confidence * weights.mass
+        return np.array(list(map(by_slot, summed)))
 
     everything = sample.total(totals, 2).reshape(4, bins, 2)
     filled = np.flatnonzero(everything[0].sum(axis=1))
