@@ -315,7 +315,7 @@ class Sample:
             values = term_at(rows, term, *arguments)
             return grouped_total(values, rows.weights.mass, rows.weights.grouping)
 
-        return self.remember((term, *arguments), lambda: self.total(total, 2) / self.mass())
+        return self.remember((term, *arguments), lambda: self.total(total) / self.mass())
 
     def each_row(self, term: Callable[..., Array]) -> Array:
         first, *rest = self.scan(term)
