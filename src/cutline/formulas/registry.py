@@ -79,6 +79,7 @@ class Metric(NamedTuple):
     # What kind of number it is
     share: Share | None = None  # for a proportion, its part and whole
     counted: bool = False  # whether the value is the part itself: a number of rows
+    grows_with_rows: bool = False  # whether it is a total, so that sizes must match to compare it
     may_be_infinite: bool = False  # whether dividing counts by zero is a value, not a gap
     plain_mean: bool = False  # whether it is compared as a mean over rows, in folds of any size
     skill: bool = False  # whether it is 1 minus a ratio of losses
