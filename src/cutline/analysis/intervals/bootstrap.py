@@ -7,17 +7,15 @@ from functools import cache
 import numpy as np
 
 from cutline import parallel
-from cutline.analysis.intervals.reweighted import Statistic, StepsAsRanking, under_weights
+from cutline.analysis.intervals.reweighted import ByCell, Statistic, of_scores, under_weights
 from cutline.arrays import Array, Floats, Values
 from cutline.errors import InputError
 from cutline.formulas import Metric, Reads
-from cutline.formulas.ranking import ROC_TERMS
-from cutline.formulas.tracing import trace_ranking
 from cutline.progress import progress
 from cutline.samples.binary import BinarySample
 from cutline.samples.prevalence import known_prevalence
 from cutline.samples.sample import Sample
-from cutline.summaries.blocks import Steps, rises
+from cutline.summaries.blocks import rises
 from cutline.summaries.counts import Counts
 from cutline.text import say
 
@@ -50,12 +48,14 @@ def _drawer(sizes: Floats, dtype: type[np.number]) -> "Callable[[np.random.Gener
         return lambda rng, count: rng.multinomial(int(total), sizes / total, count).astype(dtype)
     large = np.flatnonzero(sizes > _LARGEST_TABULATED)
     starts = np.minimum(sizes, _LARGEST_TABULATED).astype(np.intp) * _TABLE_WIDTH
-    table = _poisson_table()
+    table, alike = _poisson_table(), starts.min() == starts.max()
+    table = table[starts[0] :] if alike else table
 
     def draw(rng: "np.random.Generator", count: int) -> Array:
         needed = count * len(sizes)
         bits = rng.bit_generator.random_raw(needed // 4 + 1).view(np.uint16)[:needed]
-        draws: Array = table.take(starts + bits.reshape(count, -1)).astype(dtype)
+        places = bits.reshape(count, -1)
+        draws: Array = table.take(places if alike else starts + places).astype(dtype)
         if len(large):
             draws[:, large] = rng.poisson(sizes[large], (count, len(large)))
         return draws
@@ -86,8 +86,8 @@ def resample(
 
 
 def can_resample(sample: Sample) -> bool:
-    """Whether each row is in memory, with its own weight."""
-    return sample.store is None and sample.weights.powers is None
+    """Whether each unit is in memory, with its own weight. A cluster needs only its total."""
+    return sample.store is None and (sample.weights.powers is None or sample.clustered)
 
 
 @np.errstate(all="ignore")
@@ -96,6 +96,12 @@ def _at_prevalence(mass: Floats, positive: Array, prevalence: float) -> Floats:
     drawn = mass[:, positive].sum(axis=1, keepdims=True) / mass.sum(axis=1, keepdims=True)
     factors = np.where(positive, prevalence / drawn, (1 - prevalence) / (1 - drawn))
     return np.asarray(mass * factors)
+
+
+def _by_cell(statistic: ByCell, sizes: Floats, resamples: int, seed: int) -> Floats:
+    """For independent rows of equal weight, it is enough to draw each cell's total."""
+    totals = statistic.totals(sizes[None])[0]
+    return resample(statistic.of_totals, totals, resamples, seed, dtype=np.int64)
 
 
 def by_rows(metric: Metric, samples: Sequence[Sample], resamples: int, seed: int) -> Floats:
@@ -114,6 +120,8 @@ def by_rows(metric: Metric, samples: Sequence[Sample], resamples: int, seed: int
     else:
         clusters, weight = None, weights.each() if weights.sampled else None
         sizes = np.ones(rows) if weights.copies is None else weights.copies
+        if weight is None and len(samples) == 1 and isinstance(statistics[0], ByCell):
+            return _by_cell(statistics[0], sizes, resamples, seed)[None]
 
     def of_all(draws: Floats) -> Values:
         mass = draws if clusters is None else draws.take(clusters, axis=1)
@@ -128,37 +136,10 @@ def by_rows(metric: Metric, samples: Sequence[Sample], resamples: int, seed: int
 def _by_steps(metric: Metric, sample: BinarySample, resamples: int, seed: int) -> Floats:
     """Rows that a ranking cannot tell apart are drawn together: a step's positives, a gap's negatives."""
     tp, fp = (cell[::-1] for cell in sample.tally().counts[:2])
-    gained, lost = rises(tp), rises(fp)
-    at = np.flatnonzero(gained)
-    tied, steps = lost[at], len(at)
-    gaps = np.append(fp[at] - tied, fp[-1]) - np.append(0, fp[at])
-    gained = gained[at]
-    if trace_ranking(metric).terms <= ROC_TERMS:
-        opens = (gaps[:-1] > 0) | (tied > 0) | np.append(True, tied[:-1] > 0)
-        gained, tied = np.add.reduceat(gained, np.flatnonzero(opens)), tied[opens]
-        gaps, steps = gaps[np.append(opens, True)], len(gained)
-    any_tied = bool(tied.any())
-
-    def statistic(draws: Array) -> Values:
-        drawn = draws[:, :steps]
-        running = _running(draws[:, steps : 2 * steps + 1])
-        at_or_above = above = running[:, :-1]
-        if any_tied:
-            ties = _running(draws[:, 2 * steps + 1 :])
-            at_or_above, running = above + ties, running[:, -1:] + ties[:, -1:]
-            above = at_or_above - draws[:, 2 * steps + 1 :]
-        found, drawn = _running(drawn), drawn.astype(np.float64)
-        return metric(
-            StepsAsRanking(Steps(drawn, found, at_or_above, above, found[:, -1:], running[:, -1:]))
-        )
-
-    sizes = np.concatenate([gained, gaps, tied[: steps * any_tied]])
-    return resample(statistic, sizes, resamples, seed, dtype=np.int64)
-
-
-def _running(draws: Array) -> Floats:
-    """Running totals of whole numbers, which NumPy accumulates far faster than floats."""
-    return draws.cumsum(axis=1).astype(np.float64)
+    held = rises(tp) > 0
+    ends = np.flatnonzero(held | np.append(held[1:], True))  # of the steps and the gaps
+    gained, lost = rises(tp[ends]), rises(fp[ends])
+    return _by_cell(of_scores(metric, gained, lost), np.append(gained, lost), resamples, seed)
 
 
 def replicates(

@@ -1,25 +1,44 @@
 """Any metric as a function of the rows' weights, for many sets of weights at once."""
 
 from collections.abc import Callable, Hashable
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
-from cutline.arrays import Array, Floats, Values
+from cutline.arrays import Array, Floats, Integers, Values
 from cutline.formulas import Metric, Reads
 from cutline.formulas.averages import Reweigh
+from cutline.formulas.ranking import ROC_TERMS
+from cutline.formulas.tracing import trace_ranking
+from cutline.inputs.labels import distinct_numbers
 from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
 from cutline.samples.sample import Sample
-from cutline.summaries.blocks import Steps, steps_of
-from cutline.summaries.classes import from_margins
+from cutline.summaries.blocks import Steps
+from cutline.summaries.classes import from_margins, pair_codes
 from cutline.summaries.counts import Counts, cells, flag
-from cutline.summaries.terms import Binned, Term, sorted_quantile, weighted_total
+from cutline.summaries.terms import Binned, Squared, Term, sorted_quantile, weighted_total
 
 Statistic: TypeAlias = Callable[[Array], Values]  # from shape (resamples, rows) to (resamples,)
 
 
-class StepsAsRanking:
+class ByCell:
+    """A statistic that cannot tell a cell's rows apart, so it needs only each cell's total."""
+
+    def __init__(self, cells: Integers, count: int, of_totals: Statistic) -> None:
+        self.cells, self.count, self.of_totals = cells, count, of_totals
+        self._slots = cache(lambda sets: (cells + count * np.arange(sets)[:, None]).ravel())
+
+    def totals(self, mass: Floats) -> Floats:
+        totals = np.bincount(self._slots(len(mass)), mass.ravel(), len(mass) * self.count)
+        return np.asarray(totals, np.float64).reshape(len(mass), self.count)
+
+    def __call__(self, mass: Floats) -> Values:
+        return self.of_totals(self.totals(mass))
+
+
+class _StepsAsRanking:
     """A ranking that is one block, with a leading axis of resamples."""
 
     def __init__(self, steps: Steps) -> None:
@@ -31,6 +50,13 @@ class StepsAsRanking:
 
     def max(self, term: Callable[[Steps], Floats], least: float = 0.0) -> Values:
         return self._steps.largest(term(self._steps), least)
+
+
+def _stored(term: Term) -> Term:
+    """With its squares worked out, once for all resamples."""
+    if isinstance(term, list):
+        return list(map(_stored, term))
+    return np.square(term.values) if isinstance(term, Squared) else term
 
 
 class _Means:
@@ -47,7 +73,7 @@ class _Means:
             )
             values: Values = term(self._rows, *by_resample)
         elif (values := self._terms.get((term, *arguments))) is None:
-            values = self._terms[term, *arguments] = term(self._rows, *arguments)
+            values = self._terms[term, *arguments] = _stored(term(self._rows, *arguments))
         return weighted_total(values, self._mass) / self._total
 
     def quantile(self, term: Callable[..., Floats], share: float) -> Values:
@@ -103,22 +129,69 @@ def _of_counts(metric: Metric, sample: BinarySample) -> Statistic:
     return statistic
 
 
+def _running(totals: Array) -> Floats:
+    """Whole numbers are converted afterwards, since NumPy accumulates them far faster."""
+    return totals.cumsum(axis=1).astype(np.float64, copy=False)
+
+
+def of_scores(metric: Metric, gained: Array, lost: Array) -> ByCell:
+    """A metric of a ranking, from the positives at each descending score and then the negatives.
+
+    The cells are each step's positives, the negatives between steps, and those that tie with one.
+    """
+    held, opposed = gained > 0, lost > 0
+    held[0] |= not held.any()
+    opens = held
+    if trace_ranking(metric).terms <= ROC_TERMS:
+        opens = held & (opposed | np.append(True, (opposed | ~held)[:-1]))
+    passed = opens.cumsum()
+    steps, any_tied = int(passed[-1]), bool((held & opposed).any())
+
+    def statistic(totals: Array) -> Values:
+        drawn = totals[:, :steps]
+        running = _running(totals[:, steps : 2 * steps + 1])
+        at_or_above = above = running[:, :-1]
+        if any_tied:
+            tied = totals[:, 2 * steps + 1 :]
+            ties = _running(tied)
+            at_or_above, running = above + ties, running[:, -1:] + ties[:, -1:]
+            above = at_or_above - tied
+        tp, drawn = _running(drawn), drawn.astype(np.float64, copy=False)
+        return metric(
+            _StepsAsRanking(Steps(drawn, tp, at_or_above, above, tp[:, -1:], running[:, -1:]))
+        )
+
+    cells = np.concatenate([np.maximum(passed - 1, 0), passed + steps + steps * (held & opposed)])
+    return ByCell(cells, (2 + any_tied) * steps + 1, statistic)
+
+
 def _of_ranking(metric: Metric, sample: BinarySample) -> Statistic:
     order = sample.order()
-    positive, ends = sample.rows.truth[order.rows], np.flatnonzero(order.last)
+    rank = order.last.cumsum() - order.last
+    slots = rank + (rank[-1] + 1) * ~sample.rows.truth[order.rows]
+    by_score = of_scores(metric, *np.bincount(slots, minlength=2 * rank[-1] + 2).reshape(2, -1))
+    cells = np.empty(sample.length, np.intp)
+    cells[order.rows] = by_score.cells[slots]
+    return ByCell(cells, by_score.count, by_score.of_totals)
 
-    def statistic(mass: Floats) -> Values:
-        ordered = mass.take(order.rows, axis=1)
-        tp, fp = (
-            (ordered * side).cumsum(axis=1).take(ends, axis=1) for side in (positive, ~positive)
-        )
-        return metric(StepsAsRanking(steps_of(tp, fp, (0, 0), tp[:, -1:], fp[:, -1:])))
 
-    return statistic
+def _alike(truth: Array, predicted: Array, classes: int) -> tuple[Integers, Integers]:
+    """One row for each pair of a truth and a prediction that occurs, and each row's pair."""
+    if truth.ndim == 1:
+        pairs = distinct_numbers(pair_codes(truth, predicted, classes))[0]
+    else:
+        pairs = np.zeros(len(truth), np.intp)
+        for byte in np.packbits(np.hstack([truth, predicted]), axis=1).T:
+            pairs = distinct_numbers(pairs.astype(np.int64) << 8 | byte)[0]
+    examples = np.empty(int(pairs.max()) + 1, np.intp)
+    examples[pairs] = np.arange(len(pairs))
+    return examples, pairs
 
 
 def _of_class_counts(metric: Metric, sample: ClassSample) -> Statistic:
     truth, predicted = sample.rows.truth, sample.labelled().rows.predicted()
+    examples, pairs = _alike(truth, predicted, sample.classes)
+    truth, predicted = truth[examples], predicted[examples]
 
     def statistic(mass: Floats) -> Values:
         mass = mass * (sample.mass() / mass.sum(axis=1, keepdims=True))
@@ -129,7 +202,7 @@ def _of_class_counts(metric: Metric, sample: ClassSample) -> Statistic:
             right, total = _by_class(sample, truth, mass * (truth == predicted)), positives
         return metric(from_margins(right, positives, flagged, total.sum(axis=1, keepdims=True)))
 
-    return statistic
+    return ByCell(pairs, len(examples), statistic)
 
 
 def _of_class_rankings(metric: Metric, sample: ClassSample) -> Statistic:
