@@ -237,3 +237,25 @@ def test_the_help_lists_just_the_options_that_apply(cli):
     taken = {name.replace("_", "-") for name in signature(evaluate_scores).parameters}
     of_command = {"score", "metric", "interval", "resamples", "html", "plugin", "format", "digits"}
     assert listed - of_command == taken - {"scores", "data"}
+
+
+def test_pass_at_k_weighs_a_question_by_its_samples_mean_weight_in_each_slice():
+    random = np.random.default_rng(3)
+    question, half = np.arange(600) % 50 * 7, np.arange(600) // 300
+    passed, weight = random.random(600) < 0.2, random.uniform(0.5, 2, 600)
+    ev = evaluate_scores(passed, cluster=question, by=half, weight=weight)
+    for interval in ("auto", "bootstrap"):
+        table = ev.metrics("pass@6", interval=interval, resamples=50).drop_nulls("slice")
+        any_passed, mean_weight = passed.reshape(2, 6, 50).any(1), weight.reshape(2, 6, 50).mean(1)
+        assert table["value"].to_list() == pytest.approx(np.average(any_passed, 1, mean_weight))
+        assert table["n"].to_list() == [300, 300]
+        assert (table["lower"] < table["upper"]).all()
+
+
+def test_weak_slices_of_pass_at_k_follow_the_rows_of_each_question():
+    random = np.random.default_rng(4)
+    question = random.permutation(np.arange(4000) % 800)
+    hard = question % 4 == 1
+    ev = evaluate_scores(random.random(4000) < np.where(hard, 0.05, 0.6), cluster=question)
+    weakest = ev.weak_slices({"kind": np.where(hard, "hard", "easy")}, metric="pass@3")
+    assert weakest["rule"].to_list() == ["kind = hard"]

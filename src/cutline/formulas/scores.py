@@ -54,7 +54,7 @@ def any_pass(samples: Floats, passes: Floats, k: float) -> Floats:
 )
 def pass_at(m: Means, k: float) -> Values:
     """The mean over questions of 1 − C(n − c, k) / C(n, k), where c of n samples score 1"""
-    return m.mean(prediction)  # each row holds its question's value
+    return m.mean(prediction)  # each row is a question, and holds its value
 
 
 def _ones(c: Counts) -> tuple[Values, Values]:

@@ -13,6 +13,8 @@ from cutline.formulas.registry import UNIT
 from cutline.formulas.scores import as_proportion
 from cutline.inputs.audited import with_audits
 from cutline.inputs.columns import Column, check_times, finite_numbers
+from cutline.inputs.grouping import Grouping
+from cutline.inputs.labels import distinct_numbers
 from cutline.inputs.predictions import Kind, Prediction, only_zeros_and_ones
 from cutline.inputs.problem import Problem, Target
 from cutline.inputs.rows import Weights
@@ -38,17 +40,34 @@ def _as_hits(rows: ValueRows) -> BinaryRows:
 
 
 def _by_question(metric: Metric, rows: ValueRows) -> ValueRows:
-    """Each row with its question's value, weighted so that a question's samples count as one."""
-    weights = rows.weights
+    """A row for each of `Sample.clusters`, with its value. Its samples together weigh as one."""
+    weights, (groups, group_count) = rows.weights, rows.weights.grouping
     if not len(rows.pred):
-        return rows._replace(weights=weights._replace(mass=np.empty(0), sampled=True))
+        powers = np.empty((0, 3)) if weights.sampled else None
+        empty = weights._replace(mass=np.empty(0), copies=np.empty(0), sampled=True, powers=powers)
+        return rows._replace(weights=empty)
     assert metric.of_question is not None
-    questions, copies = Sample(rows).clusters(), weights.distinct()
-    samples = np.bincount(questions, copies).astype(np.float64)
-    passes = np.bincount(questions, rows.pred if copies is None else rows.pred * copies)
-    values = metric.of_question(samples.round(), passes.round(), *metric.arguments)
-    mass = (1.0 if weights.mass is None else weights.mass) / samples[questions]
-    return ValueRows(rows.truth, values[questions], weights._replace(mass=mass, sampled=True))
+    assert weights.clusters is not None
+    codes, ids = distinct_numbers(weights.clusters)
+    if groups is not None:
+        codes, pairs = distinct_numbers(codes.astype(np.int64) * group_count + groups)
+        ids, groups = ids[pairs // group_count], pairs % group_count
+    questions = Grouping(codes, len(ids))
+
+    def count(block: ValueRows) -> Array:
+        return block.weights.grouping.by_bin(block.pred != 0, block.weights.copies, 2)
+
+    counted = Sample(rows).grouped(questions).total(count).astype(np.float64)
+    samples = counted.sum(axis=0)
+    mass = (samples if weights.mass is None else questions.total(weights.mass)) / samples
+    powers = None
+    if weights.sampled:  # they may differ within a question
+        powers = weights._replace(grouping=questions).moments(1 / samples[codes]).T
+    return ValueRows(
+        np.zeros(len(ids), bool),
+        metric.of_question(samples, counted[1], *metric.arguments),
+        Weights(mass, samples, True, ids, powers=powers, grouping=Grouping(groups, group_count)),
+    )
 
 
 class GradedSample(Sample):
@@ -116,7 +135,8 @@ class Scores(Task):
             raise InputError("{first} holds dates, which are not scores.", first=first.name)
         scores = {model: _scores(column) for model, column in models.items()}
         # Models are compared by one method, so one graded model makes them all graded.
-        kind: Kind = "labels" if all(map(only_zeros_and_ones, scores.values())) else "values"
+        numeric = (scores[model] for model in models if models[model].values.dtype != bool)
+        kind: Kind = "labels" if all(map(only_zeros_and_ones, numeric)) else "values"
         predictions = {
             model: Prediction(values, kind, None, models[model].name)
             for model, values in scores.items()

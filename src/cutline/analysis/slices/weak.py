@@ -221,6 +221,8 @@ def _losses(study: Study, metric: Metric, models: Sequence[str], samples: list[S
         # Influences average 0. A candidate that leads overall has that lead to lose first.
         lead = _worse(metric) * (samples[1].value(metric) - samples[0].value(metric))
         losses = losses - baseline[0] - max(lead, 0) / samples[0].mass()
+    if metric.of_question is not None:  # these are the questions' losses, which their rows share
+        losses = losses[samples[0].clusters()]
     finite: Floats = np.nan_to_num(losses, posinf=0, neginf=0)
     return finite
 
