@@ -23,8 +23,9 @@ from cutline.metrics._arguments import (
     with_parameter,
 )
 from cutline.metrics._undefined import StandIn, filled, reported
+from cutline.parallel import BLOCK
 from cutline.samples.sample import Sample
-from cutline.summaries.rows import ValueRows
+from cutline.summaries.rows import Chosen, ValueRows
 
 Multioutput: TypeAlias = Literal["raw_values", "uniform_average", "variance_weighted"] | ArrayLike
 
@@ -37,6 +38,16 @@ class _Unset(int):
 
 
 _UNSET = _Unset(True)
+
+
+class _WidenedInBlocks(ValueRows):
+    """Numbers of any type, which formulas get in float64 with no copy of the whole."""
+
+    def take(self, rows: Chosen) -> ValueRows:
+        truth, pred = (
+            side[rows].astype(np.float64, copy=False) for side in (self.truth, self.pred)
+        )
+        return ValueRows(truth, pred, self.weights.take(rows))
 
 
 class _Outputs(NamedTuple):
@@ -82,10 +93,13 @@ def _output_weights(multioutput: ArrayLike, outputs: int) -> Floats:
 
 
 def _of_inputs(metric: Metric, given: Inputs) -> _Outputs:
-    truth = given.truth.values.astype(np.float64, copy=False)
-    pred = given.pred.values.astype(np.float64, copy=False)
+    truth, pred = given.truth.values, given.pred.values
+    kind: type[ValueRows] = _WidenedInBlocks
+    if len(truth) <= BLOCK:  # one block is read as it is, without being taken
+        kind = ValueRows
+        truth, pred = truth.astype(np.float64, copy=False), pred.astype(np.float64, copy=False)
     pairs = [(truth, pred)] if truth.ndim == 1 else zip(truth.T, pred.T, strict=True)
-    samples = [Sample(ValueRows(true, predicted, given.weights)) for true, predicted in pairs]
+    samples = [Sample(kind(true, predicted, given.weights)) for true, predicted in pairs]
     return _Outputs(metric, samples, [sample.value(metric) for sample in samples])
 
 
