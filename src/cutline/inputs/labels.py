@@ -126,7 +126,9 @@ def translated(codes: Integers, new_codes: list[int] | Integers, room: int) -> I
     if (table == np.arange(len(table))).all():
         return codes.astype(table.dtype)
     # In blocks, since `take` first widens every code to 64 bits.
-    return np.concatenate(each_block(lambda rows: table.take(codes[rows]), len(codes)))
+    new = np.empty(codes.shape, table.dtype)
+    each_block(lambda rows: np.copyto(new[rows], table.take(codes[rows])), len(codes))
+    return new
 
 
 def encode_numbers(values: Array) -> tuple[Integers, list[Any]]:
@@ -184,11 +186,17 @@ def _whole_type(greatest: float) -> type[np.integer]:
 
 def _without_gaps(codes: Integers, low: int, high: int) -> tuple[Integers, Array]:
     span = high - low + 1
-    used, start = np.zeros(span, bool), 0
-    while start < len(codes) and not used.all():  # the first rows usually show every class
-        stop = start + min(4096 + 4 * span + start, max(BLOCK, span))
-        used[codes[start:stop].astype(np.intp)] = True
-        start = stop
+
+    def used_in(some: Integers) -> Flags:
+        used = np.zeros(span, bool)
+        used[some.astype(np.intp)] = True
+        return used
+
+    first = min(4096 + 12 * span, BLOCK)
+    used, rest = used_in(codes[:first]), codes[first:]
+    if len(rest) and not used.all():  # the first rows usually show every class
+        for more in each_block(lambda rows: used_in(rest[rows]), len(rest), min(BLOCK / span, 1)):
+            used |= more
     classes = used.nonzero()[0].astype(_whole_type(high)) + low
     if len(classes) == span:
         return codes.astype(code_type(span), copy=False), classes

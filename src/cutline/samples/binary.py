@@ -10,6 +10,7 @@ import numpy as np
 from cutline.arrays import Array, Floats, Values
 from cutline.formulas import Metric, Reads
 from cutline.inputs.columns import extent
+from cutline.inputs.grouping import Grouping
 from cutline.inputs.rows import Weights
 from cutline.samples.classifier import ClassifierSample, ClusterCounts
 from cutline.samples.sample import Sample
@@ -54,6 +55,12 @@ class BinarySample(ClassifierSample):
     def reweighted(self, change: Callable[[Weights], Weights]) -> Self:
         other = super().reweighted(change)
         other._known["orders"] = self.remember("orders", list)  # shared, so that they sort once
+        return other
+
+    def grouped(self, grouping: Grouping) -> Self:
+        other = super().grouped(grouping)
+        if "bounds" in self._known:
+            other._known["bounds"] = self._known["bounds"]
         return other
 
     def at(self, threshold: float) -> Self:
