@@ -27,7 +27,7 @@ from cutline.analysis.slices.features import (
     feature_of,
     has_unclear_dates,
 )
-from cutline.analysis.slices.predictions import is_prediction
+from cutline.analysis.slices.predictions import gives_away_truth, is_prediction
 from cutline.analysis.slices.search import SEARCHED_SHARE, Rule, Search, meeting
 from cutline.analysis.tables.estimates import caution_about
 from cutline.arrays import Flags, Floats, Integers
@@ -98,13 +98,15 @@ def _features(study: Study, given: object) -> tuple[list[Feature], list[str]]:
     )
     if not columns:
         raise InputError("No feature was named. Name at least one, or leave the argument out.")
-    features, passed, predictions, notes = [], [], [], list[str]()
+    features, passed, predictions, leaks, notes = [], [], [], [], list[str]()
     for name, column in columns.items():
         feature = feature_of(name, column, study.dataset.weights.copies, named=given is not None)
         if feature is None and given is None and has_unclear_dates(column):
             unread.append(name)
         elif feature is None:
             passed.append(name)
+        elif given is None and gives_away_truth(study.dataset, feature):
+            leaks.append(name)
         elif given is None and is_prediction(study.dataset, name, column):
             predictions.append(name)
         else:
@@ -114,6 +116,13 @@ def _features(study: Study, given: object) -> tuple[list[Feature], list[str]]:
             say(
                 "Not searched, since too few rows share a value, as with ids and free text: {columns}.",
                 columns=some(passed, 20),
+            )
+        )
+    if leaks:
+        notes.append(
+            say(
+                "Not searched, since they give away the truth: {columns}. Name one to search it.",
+                columns=some(leaks, 20),
             )
         )
     if predictions:
