@@ -4,6 +4,7 @@ The curve is a logistic fit on a restricted cubic spline of logit(p) (Harrell 20
 Loess needs every row at once. This needs only sums, so it serves groups, resamples and stores.
 """
 
+from collections.abc import Callable
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -54,9 +55,18 @@ def combination(columns: list[Floats], coefficients: Values) -> Values:
     return sum(column * factor for column, factor in zip(columns, coefficients, strict=True))
 
 
-def _about(rows: BinaryRows | ClassRows, centre: Values) -> list[Floats]:
+def _loss(line: Floats, fitted: Floats, outcome: Floats) -> Values:
+    return np.maximum(line, 0) - outcome * line - np.log(np.maximum(fitted, 1 - fitted))
+
+
+def _forecasts(rows: BinaryRows | ClassRows) -> list[Floats]:
+    """The logit, the outcome, and the loss of the forecast as it stands."""
     _, logit, outcome = forecast_logit(rows)
-    return [logit, np.square(logit - centre), outcome]
+    return [logit, outcome, _loss(logit, sigmoid(logit), outcome)]
+
+
+def _squared_from(rows: BinaryRows | ClassRows, centre: Values) -> list[Floats]:
+    return [np.square(forecast_logit(rows)[1] - centre)]
 
 
 def _likelihood(
@@ -67,29 +77,41 @@ def _likelihood(
     columns = basis(logit, centre, spread)
     line = combination(columns, coefficients)
     fitted = sigmoid(line)
-    loss = np.maximum(line, 0) - outcome * line - np.log(np.maximum(fitted, 1 - fitted))
     miss, variance = outcome - fitted, fitted * (1 - fitted)
     weighted = [variance * column for column in columns]
-    products = (weighted[first] * columns[second] for first, second in _PAIRS.T)
-    return [loss, *(miss * column for column in columns), *products]
+    products = (
+        weighted[first] * columns[second] if first else weighted[second]
+        for first, second in _PAIRS.T
+    )
+    return [
+        _loss(line, fitted, outcome),
+        miss,
+        *(miss * column for column in columns[1:]),
+        *products,
+    ]
 
 
 def _solved(information: Floats, vector: Floats) -> Floats:
     return np.asarray(np.linalg.solve(information, vector.T[..., None])[..., 0].T, np.float64)
 
 
-def fit_spline(m: Means) -> Spline:
-    """Newton's method from a flat curve. A step that raises the loss is halved."""
-    centre, _, rate = m.mean(_about, 0.0)
-    spread = np.maximum(np.sqrt(m.mean(_about, centre)[1]), 1e-6)
+def fit_spline(mean: Callable[..., Values]) -> Spline:
+    """Newton's method from the diagonal, or a flat curve if that fits better.
+
+    `mean` is as in `Means`. A step that raises the loss is halved.
+    """
+    centre, rate, diagonal_loss = mean(_forecasts)
+    spread = np.maximum(np.sqrt(mean(_squared_from, centre)[0]), 1e-6)
     rate = np.clip(rate, 1e-9, 1 - 1e-9)
     ridge = np.multiply.outer(_RIDGE, rate * (1 - rate))
     best, step, least = np.zeros(ridge.shape), np.zeros(ridge.shape), np.inf
-    step[0] = np.log(rate / (1 - rate))
+    flat = np.log(rate / (1 - rate))
+    diagonal = diagonal_loss < _loss(flat, rate, rate)
+    step[0], step[1] = where(diagonal, centre, flat), diagonal * spread
     information = np.zeros((*np.shape(rate), SPLINE_DF, SPLINE_DF))
     for _ in range(_MOST_STEPS):
         tried = best + step
-        means = m.mean(_likelihood, centre, spread, *tried)
+        means = mean(_likelihood, centre, spread, *tried)
         loss, score = means[0] + (ridge * tried**2).sum(axis=0) / 2, means[1 : 1 + SPLINE_DF]
         information[..., *_PAIRS] = information[..., *_PAIRS[::-1]] = means[1 + SPLINE_DF :].T
         information[..., range(SPLINE_DF), range(SPLINE_DF)] += ridge.T
@@ -124,7 +146,7 @@ def _gap(rows: BinaryRows | ClassRows, centre: Values, spread: Values, *factors:
 
 def _linearised(m: Means) -> tuple[list[Values], Values]:
     """The arguments of `_gap`, and the mean of its second part, which is no part of the value."""
-    spline = fit_spline(m)
+    spline = fit_spline(m.mean)
     curve = [spline.centre, spline.spread, *spline.coefficients]
     factors = _solved(spline.information, m.mean(_gap_slopes, *curve))
     return [*curve, *factors], (factors * spline.score).sum(axis=0)

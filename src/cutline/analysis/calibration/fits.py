@@ -35,7 +35,7 @@ def in_rows(masses: Floats, sizes: Floats) -> Floats:
 
     The unit of the weights then does not matter. Without weights, these are the classes' sizes.
     """
-    return np.asarray(masses / np.min(masses[sizes > 0] / sizes[sizes > 0]))
+    return np.asarray(masses / np.fmin.reduce(masses / np.where(sizes > 0, sizes, np.nan)))
 
 
 def _class_rows(sample: BinarySample) -> Floats:
