@@ -17,7 +17,7 @@ from cutline.text import say
 
 
 def _in_logs(
-    scores: object, data: object, reading: Reading, clustered: bool
+    scores: object, data: object, reading: Reading, clustered: bool, direction: Direction
 ) -> tuple[object, object, Reading]:
     """If the files are lm-evaluation-harness's, with the columns and options that read them."""
     given = list(data.values()) if isinstance(data, Mapping) else [data]
@@ -27,9 +27,10 @@ def _in_logs(
 
         options = FileOptions(**decoding)
         if len(paths) == len(given) and all(harness.is_log(path, options) for path in paths):
-            logs = harness.read_logs(paths, scores, options, may_repeat=clustered)
+            logs = harness.read_logs(paths, scores, options, clustered, direction)
             ids = {} if is_path(data) else {"on": logs.ids}
-            return logs.scores, data, {**ids, **reading, "only": logs.only}
+            layout = {"only": logs.only, "name_pattern": harness.NAME_PATTERN}
+            return logs.scores, data, {**ids, **reading, **layout}
     if scores is None:
         names = [] if data is None else column_names(paths[0] if paths else data, decoding)
         held = say(" The columns are {names}.", names=listing(names, 60)) if names else ""
@@ -70,7 +71,7 @@ def evaluate_scores(
             lm-evaluation-harness, a metric, with any filter as in "exact_match,strict-match";
             their only metric needs no naming.
         data: A path or a table; or a dict of each model's own file, with `on`. The harness's logs
-            need no `on`.
+            need no `on`, and have a column `task`, from their names.
         direction: Whether a "higher" or a "lower" score is better.
         audited: People's scores of a random few rows, and missing in the rest, where `scores` are
             a judge's. The mean is then what people would have said of every row. For several
@@ -102,7 +103,8 @@ def evaluate_scores(
         "on": on,
     }
     reading = {name: value for name, value in reading.items() if value is not None}
-    models, table, joining = with_a_file_each(*_in_logs(scores, data, reading, cluster is not None))
+    read = _in_logs(scores, data, reading, cluster is not None, direction)
+    models, table, joining = with_a_file_each(*read)
     options = Options("scores", drop_missing=drop_missing)
     requested = request(None, models, by, design, options, table, joining, bins)
     requested.columns.update(audit_columns(audited, requested.models, table, joining))

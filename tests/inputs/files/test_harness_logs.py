@@ -103,6 +103,31 @@ def test_tasks_are_told_apart_by_their_documents(logs, tmp_path):
         evaluate_scores(data=files | {"tuned": tmp_path / "tuned" / "samples_words_0.jsonl"})
 
 
+def test_a_logs_name_gives_its_task(tmp_path):
+    for model, right in RIGHT.items():
+        for task, scores in {"arc_easy": right, "mmlu_2_shot": ~right}.items():
+            name = f"samples_{task}_2027-01-04T19-03-36.364914.jsonl"
+            write_log(tmp_path / model / name, one_metric(scores), task)
+    globs = {model: tmp_path / model / "samples_*.jsonl" for model in RIGHT}
+    both = evaluate_scores(data=globs, by="task")
+    assert both.metric("mean", "tuned", slice="arc_easy").value == RIGHT["tuned"].mean()
+    on_disk = evaluate_scores(data=globs["base"], by="task", memory="64KB")
+    assert on_disk.metric("mean", slice="mmlu_2_shot").value == (~RIGHT["base"]).mean()
+    with pytest.raises(InputError, match="share no document"):
+        evaluate_scores(data={path.name: path for path in (tmp_path / "base").iterdir()})
+
+
+def test_what_a_metric_is_computed_from_is_not_taken_for_it(tmp_path):
+    line = {"resps": [], "filtered_resps": [], "perplexity": -5.0, "word_perplexity": [-29.1, 6]}
+    log = tmp_path / "log.jsonl"
+    log.write_text("".join(json.dumps(line | {"doc_id": doc}) + "\n" for doc in range(3)))
+    with pytest.raises(InputError, match="a list of what the harness computes it from"):
+        evaluate_scores("word_perplexity", data=log)
+    with pytest.raises(InputError, match="log-likelihood, so higher is better"):
+        evaluate_scores("perplexity", data=log, direction="lower")
+    assert evaluate_scores("perplexity", data=log).metric("mean").value == -5
+
+
 def test_a_second_run_is_not_taken_for_more_questions(tmp_path):
     for run, right in RIGHT.items():
         write_log(tmp_path / f"samples_{run}.jsonl", one_metric(right))

@@ -4,6 +4,7 @@ A log has a line for each document and filter. It names its own metrics, each of
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
@@ -20,6 +21,8 @@ from cutline.text import say
 _MARKS = {"doc_id", "resps", "filtered_resps"}
 # Each task numbers its documents from 0, so only the hash tells those of two tasks apart.
 _IDS = ("doc_id", "doc_hash")
+# No line names its task. The file does, before the time of the run.
+NAME_PATTERN = r"samples_(?P<task>.+)_\d{4}-\d\d-\d\dT"
 
 
 def is_log(source: Source, options: FileOptions) -> bool:
@@ -31,10 +34,9 @@ def is_log_name(name: str) -> bool:
     return name.startswith("samples_")
 
 
-def _outline(source: Source, options: FileOptions) -> Table:
-    """Each line's ids, filter and metrics, as far as the log's version wrote them."""
-    parts = Parts(source, (), options)
-    keys = [key for key in (*_IDS, "filter", "metrics") if key in parts.names]
+def _outline(parts: Parts) -> Table:
+    """Each line's ids, filter, metrics and task, as far as the log gives them."""
+    keys = [key for key in (*_IDS, "filter", "metrics", "task") if key in parts.names]
     (lines,) = parts.read(dict.fromkeys(keys, Role.LABEL), ALL_ROWS)
     return lines.as_table(parts.name)
 
@@ -54,7 +56,7 @@ def _only_metric(logs: Sequence[Table]) -> str:
             else "no list of metrics"
         )
         raise InputError(
-            "{log} has {held}. Name the one that is the score, as the first argument (--score).",
+            "{log} has {held}. Name the one that is the score, as the first argument (--pred).",
             log=logs[0].name,
             held=say(held),
         )
@@ -72,7 +74,7 @@ def _filter(logs: Sequence[Table], names: Sequence[str]) -> str | None:
         if len(filters := _distinct(logs, "filter")) > 1:
             raise InputError(
                 "{log} scores each document under the filters {filters}. Name one after the "
-                "metric, as in {value} (--score).",
+                "metric, as in {value} (--pred).",
                 log=logs[0].name,
                 filters=listing(filters),
                 value=quote(f"{names[0]},{filters[0]}"),
@@ -95,14 +97,51 @@ def _filter(logs: Sequence[Table], names: Sequence[str]) -> str | None:
 
 
 def _refuse_repeats(log: Table) -> None:
-    keys = pl.DataFrame({key: column for key, column in log.columns.items() if key != "metrics"})
+    keys = pl.DataFrame({key: log.columns[key] for key in (*_IDS, "filter") if key in log.columns})
     if len(repeats := (~keys.to_struct().is_first_distinct()).arg_true()):
         raise InputError(
-            "{log} scores {n_repeats:,} documents again, the first at {place}. Keep one run; or, "
-            'if the runs are samples of one model, pass cluster="doc_hash" (--cluster doc_hash).',
+            "{log} scores {n_repeats:,} documents again, the first at {place}. Keep one run of one "
+            'task; or, if they are samples of one model, pass cluster="doc_hash" (--cluster'
+            " doc_hash).",
             log=log.name,
             n_repeats=len(repeats),
             place=log.place(repeats[0]),
+        )
+
+
+def _refuse_other_tasks(logs: Sequence[Table]) -> None:
+    """As when a shell expands a glob, so that each task's file is taken for a model."""
+    first, *rest = logs
+    for log in rest if "task" in first.columns else ():
+        tasks, others = _distinct([first], "task"), _distinct([log], "task")
+        if not others or set(tasks) & set(others):
+            continue
+        if set(_distinct([first], "doc_hash")).isdisjoint(_distinct([log], "doc_hash")):
+            raise InputError(
+                "{first} is a log of {tasks}, and {log} of {others}, so they share no document."
+                ' For several tasks, give each model one glob, in quotes: "base/samples_*.jsonl".',
+                first=first.name,
+                tasks=listing(tasks),
+                log=log.name,
+                others=listing(others),
+            )
+
+
+def _check_scores(parts: Parts, keys: Sequence[str], direction: str) -> None:
+    """For a metric that is not a mean, a log holds only what the harness computes it from."""
+    for key, dtype in parts.types([key for key in keys if key in parts.names]).items():
+        if dtype.is_nested():
+            raise InputError(
+                "{log} holds no score of each document for {metric}, but a list of what the"
+                " harness computes it from. Name a metric that it averages, such as acc.",
+                log=parts.name,
+                metric=quote(key),
+            )
+    if "perplexity" in keys and direction == "lower":
+        raise InputError(
+            "Under 'perplexity', {log} holds each document's log-likelihood, so higher is better."
+            " Leave direction out. The perplexity is exp(-mean).",
+            log=parts.name,
         )
 
 
@@ -119,9 +158,12 @@ def read_logs(
     scores: object,
     options: FileOptions,
     may_repeat: bool,
+    direction: str,
 ) -> Logs:
     """`scores` are metrics, or "metric,filter" as in the harness's results; None for the only one."""
-    logs = [_outline(source, options) for source in sources]
+    files = [Parts(source, (), replace(options, name_pattern=NAME_PATTERN)) for source in sources]
+    logs = list(map(_outline, files))
+    _refuse_other_tasks(logs)
     scores = _only_metric(logs) if scores is None else scores
     names = [*scores.values()] if isinstance(scores, Mapping) else scores
     names = [names] if isinstance(names, str) else names
@@ -129,6 +171,7 @@ def read_logs(
         raise InputError("{log} holds its own scores. Pass the name of a metric.", log=logs[0].name)
     chosen = _filter(logs, names)
     keys = [name.partition(",")[0] for name in names]
+    _check_scores(files[0], keys, direction)
     if isinstance(scores, Mapping):
         scores = dict(zip(scores, keys, strict=True))
     else:

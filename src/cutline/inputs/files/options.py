@@ -19,6 +19,7 @@ class FileOptions:
     on: str | Sequence[str] | None = None
     drop_missing: bool = False  # whether ids that some file lacks will be dropped
     only: tuple[str, str] | None = None  # a column of text, and its value in the rows to read
+    name_pattern: str | None = None  # a regular expression: its groups in a file's name are columns
     decimal: str | None = None
     has_classes: bool = False  # whether task or classes says that the truth holds classes
 

@@ -1,6 +1,7 @@
 """The files of a source, one under another, as one table."""
 
 import os
+import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
@@ -19,13 +20,18 @@ from cutline.inputs.table import Role
 from cutline.text import say
 
 
-class _Partitioned:
-    """A file's own columns, and those that only the names of its folders give."""
+def _values_in(path: Path, name_pattern: str | None) -> dict[str, str | None]:
+    values = dict(partition_values(path)) if "=" in path.parent.name else {}
+    named = re.match(name_pattern, path.name) if name_pattern else None
+    return {**values, **named.groupdict()} if named else values
 
-    def __init__(self, reader: Reader, path: Path) -> None:
+
+class _Partitioned:
+    """A file's own columns, and those that only its path gives."""
+
+    def __init__(self, reader: Reader, values: Mapping[str, str | None]) -> None:
         self.reader = reader
-        values = partition_values(path)
-        keys = absent(values, reader.names) if values else []
+        keys = absent(values, reader.names)
         self.values = {fold(key): values[key] for key in keys}
         self.names = [*reader.names, *keys]
 
@@ -97,9 +103,8 @@ class Parts:
                 reader, remarks = open_reader(file, hints, options)
             if options.only is not None:
                 reader = _Only(reader, *options.only)
-            self.readers[file.name] = (
-                _Partitioned(reader, path) if "=" in path.parent.name else reader
-            )
+            values = _values_in(path, options.name_pattern)
+            self.readers[file.name] = _Partitioned(reader, values) if values else reader
             self.remarks += remarks
         self.names = self.readers[first.name].names
 

@@ -170,18 +170,24 @@ KOREAN = {
     "standard input": "표준 입력",
     "not in {file}": "{file}에 없는",
     "no list of metrics": "없음",
-    "{log} has {held}. Name the one that is the score, as the first argument (--score).":
-        "{log}의 지표: {held}. 점수로 쓸 것을 첫 번째 인수(--score)로 지정하세요.",
+    "{log} has {held}. Name the one that is the score, as the first argument (--pred).":
+        "{log}의 지표: {held}. 점수로 쓸 것을 첫 번째 인수(--pred)로 지정하세요.",
+    '{first} is a log of {tasks}, and {log} of {others}, so they share no document. For several tasks, give each model one glob, in quotes: "base/samples_*.jsonl".':
+        '{first} 파일은 {tasks} 과제의 로그이고 {log} 파일은 {others} 과제의 로그여서 공통 문서가 없습니다. 과제가 여럿이면 모델마다 glob 하나를 따옴표로 묶어 지정하세요: "base/samples_*.jsonl".',
+    "{log} holds no score of each document for {metric}, but a list of what the harness computes it from. Name a metric that it averages, such as acc.":
+        "{log}의 {metric} 항목은 문서별 점수가 아니라 하네스가 그 지표를 계산하는 데 쓰는 값의 목록입니다. acc처럼 평균으로 집계하는 지표를 지정하세요.",
+    "Under 'perplexity', {log} holds each document's log-likelihood, so higher is better. Leave direction out. The perplexity is exp(-mean).":
+        "{log}의 'perplexity' 항목은 문서별 로그 가능도이므로 높을수록 좋습니다. direction을 빼세요. 퍼플렉서티는 exp(-평균)입니다.",
     "The scores {names} differ in their filter. Name the same one.":
         "점수 {names}의 필터가 서로 다릅니다. 같은 필터를 지정하세요.",
     "It names none.": "이 파일에는 필터가 없습니다.",
-    '{log} scores {n_repeats:,} documents again, the first at {place}. Keep one run; or, if the runs are samples of one model, pass cluster="doc_hash" (--cluster doc_hash).':
-        '{log}에서 문서 {n_repeats:,}개가 다시 채점됩니다. 첫 위치는 {place}입니다. 한 번의 실행만 남기세요. 한 모델의 여러 샘플이라면 cluster="doc_hash"(--cluster doc_hash)를 지정하세요.',
+    '{log} scores {n_repeats:,} documents again, the first at {place}. Keep one run of one task; or, if they are samples of one model, pass cluster="doc_hash" (--cluster doc_hash).':
+        '{log}에서 문서 {n_repeats:,}개가 다시 채점됩니다. 첫 위치는 {place}입니다. 과제 하나, 실행 하나만 남기세요. 한 모델의 여러 샘플이라면 cluster="doc_hash"(--cluster doc_hash)를 지정하세요.',
     "{log} holds its own scores. Pass the name of a metric.":
         "{log}에는 점수가 이미 들어 있습니다. 지표 이름을 넘기세요.",
     "the metrics {metrics}": "{metrics}",
-    "{log} scores each document under the filters {filters}. Name one after the metric, as in {value} (--score).":
-        "{log}은 문서마다 여러 필터({filters})로 채점되어 있습니다. {value}처럼 지표 뒤에 하나를 적으세요(--score).",
+    "{log} scores each document under the filters {filters}. Name one after the metric, as in {value} (--pred).":
+        "{log}은 문서마다 여러 필터({filters})로 채점되어 있습니다. {value}처럼 지표 뒤에 하나를 적으세요(--pred).",
     "{log} has no filter {chosen}. {held}":
         "{log}에 {chosen} 필터가 없습니다. {held}",
     "Its filters are {filters}.": "있는 필터: {filters}.",
