@@ -140,7 +140,7 @@ def test_refusals():
     ev = with_right([9, 8], [10, 10])
     with pytest.raises(InputError, match="reference cannot be"):
         ev.gaps(reference="z")
-    with pytest.raises(InputError, match="counts rows"):
+    with pytest.raises(InputError, match="is a total"):
         ev.gaps("tp")
     with pytest.raises(InputError, match="two slices"):
         cutline.evaluate([0, 1], [0, 1]).gaps()

@@ -70,8 +70,8 @@ def test_cannot_tell_says_what_could_have_been_shown():
         ({"width": 0.1, "difference": 0.1}, "one aim"),
         ({"width": 5}, "below 1"),
         ({"difference": 0.1}, "two models"),
-        ({"metric": "tp", "width": 5}, "is a count"),
-        ({"width": 1e-9}, "not even"),
+        ({"metric": "tp", "width": 5}, "is a total"),
+        ({"width": 1e-9}, "Not even"),
     ],
 )
 def test_refusals(arguments, cause):

@@ -137,3 +137,29 @@ def test_a_nan_leaves_it_undefined():
     estimate = cutline.evaluate(VALUE, FORECASTS["a"]).metric("mine")
     assert math.isnan(estimate.value)
     assert "no value for some row" in estimate.note
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [lambda truth, pred: np.abs(pred - truth.mean()), lambda truth, pred: WEIGHT * (pred - truth)],
+)
+def test_a_loss_that_reads_other_rows_is_refused(loss):
+    cutline.register_loss(loss, name="relative")
+    with pytest.raises(InputError, match="another value beside other rows"):
+        cutline.evaluate(VALUE, FORECASTS["a"]).metric("relative")
+
+
+def test_an_own_total_is_not_compared_between_samples_of_other_sizes():
+    cutline.register_metric(lambda c: 30 * c.fn + 10 * c.fp, name="bill", direction="lower")
+    cutline.register_metric(lambda c: (c.tp + 1) / (c.total + 2), name="smoothed")
+    ev = cutline.evaluate(FLAG, expit(LOGITS["a"]), by=np.arange(ROWS) < 50)
+    for ask in (ev.gaps, lambda name: ev.rows_needed(name, width=0.1)):
+        for total in ("bill", "bill_macro"):
+            with pytest.raises(InputError, match="a rate"):
+                ask(total)
+    assert len(ev.gaps("smoothed")) == 2
+
+
+def test_a_misspelt_count_is_told_the_names():
+    with pytest.raises(InputError, match=r"\.tp, \.fp"):
+        cutline.register_metric(lambda c: c.TP, name="typo")

@@ -56,7 +56,7 @@ def _growth(reached: Callable[[float], float], target: float, sample: Sample) ->
     low, high = _FEWEST_UNITS / _units(sample), MOST_ROWS / sample.distinct_size()
     if not reached(high) <= target:
         raise InputError(
-            "By these rows, not even {most_rows:,} would do. Ask for less, or start from a sample "
+            "Not even a sample of {most_rows:,} would do. Ask for less, or start from a sample "
             "on which the metric has a finite interval.",
             most_rows=MOST_ROWS,
         )
@@ -163,7 +163,7 @@ def _differences(
         )
     if not 0 < error < math.inf or "unpaired" in str(test.method):
         raise InputError(
-            "These rows do not show how {first} and {second} vary against each other on "
+            "This sample does not show how {first} and {second} vary against each other on "
             "{metric}. Start from a larger sample, on which they differ.",
             first=quote(models[0]),
             second=quote(models[1]),
@@ -188,7 +188,7 @@ def _pair(study: Study, metric: Metric, models: list[str], slice: str | None) ->
     """The two best of the models."""
     if len(models) < 2:
         raise InputError(
-            "Planning for a difference needs two models' predictions on the same rows, since how"
+            "Planning for a difference needs two models' predictions on one sample, since how"
             " alike they are decides it. Pass both, or plan for a width."
         )
     values = [study.sample(Part(model, slice)).value(metric) for model in models]
@@ -215,9 +215,9 @@ def rows_needed(
     metric = selection.headline(study, models) if name is None else study.metric(name)
     for each in models:
         caution_about(study, metric, each)
-    if metric.counted:
+    if metric.grows_with_rows:
         raise InputError(
-            "{metric} is a count, which grows with the rows. Plan for a rate.", metric=metric.name
+            "{metric} is a total, which grows with the rows. Plan for a rate.", metric=metric.name
         )
     sample, span = study.sample(parts[0]), metric.range[1] - metric.range[0]
     if width is not None:

@@ -152,6 +152,7 @@ def averaged(base: Metric, average: str) -> Metric | None:
         base.direction,
         base.range,
         tasks=tasks,
+        grows_with_rows=base.grows_with_rows and average != "samples",
         may_be_infinite=base.may_be_infinite,
         interval="" if base.reads is Reads.COUNTS else base.interval,
         base=base,

@@ -68,6 +68,7 @@ def _register_count(
             definition,
             share=lambda c: (cell(c), c.total),
             counted=True,
+            grows_with_rows=True,
             monotone=True,
             best_end=best_end,
             range=NON_NEGATIVE,

@@ -31,6 +31,7 @@ CountFormula = TypeVar("CountFormula", bound=Callable[[Counts], ArrayLike])
 Loss = TypeVar("Loss", bound=Callable[[Array, Array], ArrayLike])
 
 _TABLE_COLUMNS = ("model", "slice", "threshold", "class", "n")
+_ROWS_TRIED_ALONE = 3
 
 
 @overload
@@ -83,8 +84,11 @@ def register_metric(
         broadcast = partial(_broadcast, formula)
         try:
             with np.errstate(all="ignore"):
-                broadcast(Counts(*np.arange(1.0, 13.0).reshape(4, 3)))
-        except (TypeError, ValueError) as error:
+                # Large counts, on which a smoothed rate such as (tp + 1) / (total + 2) is settled.
+                cells = 1e6 * np.arange(1.0, 13.0).reshape(4, 3)
+                value, doubled = (np.abs(broadcast(Counts(*cells * k))) for k in (1, 2))
+                entry = entry._replace(grows_with_rows=bool(np.any(doubled > 1.25 * value + 1e-9)))
+        except (TypeError, ValueError, AttributeError) as error:
             raise InputError(
                 f"The formula for {entry.name} must take one argument, with .tp, .fp, .fn and .tn,"
                 " and work when they are arrays (np.where for `if`, np.sqrt for math.sqrt). It"
@@ -183,6 +187,13 @@ class _RowLoss:
     def mean_over(self, means: Means) -> Values:
         return means.mean(self)
 
+    @np.errstate(all="ignore")
+    def _gives(self, truth: Array, pred: Array, losses: Array) -> bool:
+        try:
+            return np.allclose(self.function(truth, pred), losses, 1e-4, 1e-7, equal_nan=True)
+        except (ValueError, IndexError):  # as when it reads an outside array of all the rows
+            return False
+
     def __call__(self, rows: BinaryRows | ClassRows | ValueRows) -> Floats:
         truth = rows.truth.astype(np.intp if isinstance(rows, ClassRows) else np.float64)
         pred = rows.pred if self.takes_scores or isinstance(rows, ValueRows) else rows.probability()
@@ -201,6 +212,13 @@ class _RowLoss:
             raise InputError(
                 f"The loss {self.name} must return one number for each row, not their mean. For"
                 f" {len(truth):,} rows it returned shape {losses.shape}, of type {losses.dtype}."
+            )
+        few = slice(_ROWS_TRIED_ALONE)
+        if len(truth) > few.stop and not self._gives(truth[few], pred[few], losses[few]):
+            raise InputError(
+                f"The loss {self.name} gives a row another value beside other rows, so it would"
+                " change with the slices and blocks. Use only a row's own truth and prediction:"
+                " compute a constant such as truth.mean() outside the function."
             )
         low, high = self.range
         if self.range != UNBOUNDED and (outside := (losses < low) | (losses > high)).any():

@@ -89,7 +89,8 @@ def leaderboard(study: Study, name: str | None) -> list[Standing]:
         value, lower, upper, method = _test_score(
             study, metric, model, by_fold.get(model), picked_from or 1
         )
-        trained = _by_fold(study.training, model, metric)
+        # The training rows are more, so their total says nothing of overfitting.
+        trained = {} if metric.grows_with_rows else _by_fold(study.training, model, metric)
         train = math.fsum(trained.values()) / len(trained) if trained else None
         overfit = None if train is None else sign * (train - value)
         standings.append(

@@ -120,9 +120,9 @@ def reference_code(study: Study, metric: Metric, reference: object) -> int | Non
             "or with finer bins.",
             slice=quote(study.slices[0]),
         )
-    if metric.counted:
+    if metric.grows_with_rows:
         raise InputError(
-            "{metric} counts rows, so a larger slice has more. Compare a rate, such as recall or "
+            "{metric} is a total, so a larger slice has more. Compare a rate, such as recall or "
             "flag_rate.",
             metric=metric.name,
         )

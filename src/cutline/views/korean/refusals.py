@@ -65,16 +65,16 @@ KOREAN = {
         "{requested} 구간은 {metric}에 맞지 않습니다. 고를 수 있는 방법: {suited}.",
     "{name} must be above {low:g}{below}, not {value}.":
         "{name}은 {low:g} 초과{below}의 값이어야 합니다. 받은 값: {value}.",
-    "By these rows, not even {most_rows:,} would do. Ask for less, or start from a sample on which the metric has a finite interval.":
-        "이 데이터로 보면 {most_rows:,}행으로도 부족합니다. 목표를 낮추거나, 지표의 신뢰구간이 유한한 표본으로 시작하세요.",
-    "These rows do not show how {first} and {second} vary against each other on {metric}. Start from a larger sample, on which they differ.":
+    "Not even a sample of {most_rows:,} would do. Ask for less, or start from a sample on which the metric has a finite interval.":
+        "이 데이터로 보면 표본 크기 {most_rows:,}개로도 부족합니다. 목표를 낮추거나, 지표의 신뢰구간이 유한한 표본으로 시작하세요.",
+    "This sample does not show how {first} and {second} vary against each other on {metric}. Start from a larger sample, on which they differ.":
         "이 데이터로는 {first}과 {second}의 {metric} 차이가 얼마나 변동하는지 알 수 없습니다. 두 모델의 결과가 갈리는 더 큰 표본으로 시작하세요.",
-    "Planning for a difference needs two models' predictions on the same rows, since how alike they are decides it. Pass both, or plan for a width.":
-        "차이를 가리는 데 필요한 행 수는 두 모델이 얼마나 비슷한지에 달려 있어, 같은 행에 대한 두 모델의 예측이 필요합니다. 둘 다 넘기거나 구간의 폭을 목표로 하세요.",
+    "Planning for a difference needs two models' predictions on one sample, since how alike they are decides it. Pass both, or plan for a width.":
+        "차이를 가리는 데 필요한 표본 크기는 두 모델이 얼마나 비슷한지에 달려 있어, 같은 표본에 대한 두 모델의 예측이 필요합니다. 둘 다 넘기거나 구간의 폭을 목표로 하세요.",
     "Give one aim: width= (--width) for an interval, or difference= (--difference) to tell two models apart.":
         "목표를 하나만 지정하세요. 신뢰구간의 폭은 width=(--width), 두 모델의 차이는 difference=(--difference)입니다.",
-    "{metric} is a count, which grows with the rows. Plan for a rate.":
-        "{metric}은 행이 늘수록 커지는 개수입니다. 비율 지표로 계획하세요.",
+    "{metric} is a total, which grows with the rows. Plan for a rate.":
+        "{metric}은 행이 늘수록 커지는 합계입니다. 비율 지표로 계획하세요.",
     " and below {high:g}": ", {high:g} 미만",
     "A plan for a difference in {metric}": "{metric} 차이에 대한 표본 크기 계산",
     " If that is wrong, pass task= (--task).":
@@ -102,8 +102,8 @@ KOREAN = {
         "격차를 보려면 그룹이 둘 이상 필요합니다. by=(--by)로 그룹을 나누세요.",
     "Gaps need two slices or more, and every row is in {slice}. Slice by another column, or with finer bins.":
         "격차를 보려면 그룹이 둘 이상 필요한데, 모든 행이 {slice}에 속합니다. 다른 열로 나누거나 구간을 더 잘게 나누세요.",
-    "{metric} counts rows, so a larger slice has more. Compare a rate, such as recall or flag_rate.":
-        "{metric}은 행의 개수여서 그룹이 클수록 큽니다. recall, flag_rate 같은 비율을 비교하세요.",
+    "{metric} is a total, so a larger slice has more. Compare a rate, such as recall or flag_rate.":
+        "{metric}은 합계여서 그룹이 클수록 큽니다. recall, flag_rate 같은 비율을 비교하세요.",
     "The search for weak slices": "취약 그룹 탐색",
     'There are no unused columns to search. Evaluate with data=, or pass the features\' values, as in weak_slices({"age": ages}).':
         '탐색에 쓸 열이 남아 있지 않습니다. data=로 평가하거나, weak_slices({"age": ages})처럼 특성의 값을 넘기세요.',
