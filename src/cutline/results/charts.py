@@ -120,6 +120,7 @@ class Trend:
     unplaced: int  # the rows that have no place in the order, their value being missing
     level: float
     band: bool | None = None  # whether all lines have bands or none has; by default, a few do
+    unit: str = "rows"  # what `sizes` counts
 
 
 @dataclass(frozen=True, slots=True)

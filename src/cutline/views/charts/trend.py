@@ -23,6 +23,7 @@ from cutline.views.charts.chart import (
 from cutline.views.content import numbers
 from cutline.views.content.names import abbreviated
 from cutline.views.content.tables import label
+from cutline.views.content.units import text_in
 
 _MOST_COLUMNS, _MOST_DOTTED, _MOST_BANDS, _MOST_NAMED, _LONGEST_TICK = 400, 60, 2, 40, 28
 _MOST_MARKS = 80  # of one kind on one line; more would overlap
@@ -199,7 +200,7 @@ def trend_chart(trend: Trend) -> Chart:
     band_key: str = say("{level} band", level=numbers.percent(trend.level))
     if len(banded) < len(trend.lines):
         band_key = titled(band_key, trend.leader)
-    bars_key = say("Rows (tallest bar: {rows:,})", rows=round(rows.max()))
+    bars_key = text_in(trend.unit, say("Rows (tallest bar: {rows:,})", rows=round(rows.max())))
     series += marks
     if banded:
         series.append(Series("area", [], [], list(trend.lines).index(trend.leader), band_key))
@@ -208,7 +209,8 @@ def trend_chart(trend: Trend) -> Chart:
     if trend.kind == "time":
         title = say("{metric} over {slices:,} periods", metric=label(trend.metric), slices=len(x))
     if trend.unplaced:
-        title = titled(title, say("without {rows:,} rows of (missing)", rows=trend.unplaced))
+        unplaced = say("without {rows:,} rows of (missing)", rows=trend.unplaced)
+        title = titled(title, text_in(trend.unit, unplaced))
     least, most = trend.metric.range
     y_ticks = [tick for tick in round_ticks(y_axis, 100) if least <= tick[0] <= most]
     return Chart(

@@ -11,7 +11,7 @@ from cutline.views.language import translate
 _OF_UNITS = re.compile(
     r"(?i)(these|same|few|many|more|other|neighbouring|all the|thirds of the|show the) rows"
     r"|rows (like|enough|and clusters)|at hand|too small to|^rows($| \()"
-    r"|^(about |with only )?\{rows:,\} rows($|,| in \{c)"
+    r"|^(about |with only )?\{rows:,\} rows($|,| in \{c)|^without \{rows:,\} rows of"
 )
 _ROWS = re.compile(r"(?<!\{)\b[Rr]ows\b")
 _KOREAN_ROWS = re.compile(r"(\{rows:,\})?(?<![가-힣])행(으로|[이을은과]\b)?")
