@@ -204,3 +204,56 @@ def test_leave_one_out_finds_no_winner_in_noise():
     assert set(ev.compare(["roc_auc", "accuracy"])["verdict"]) == {"cannot tell"}
     assert "Biased downward" in ev.metric("roc_auc", "guess").note
     assert "one class, as in leave-one-out" in str(ev)
+
+
+@pytest.mark.parametrize(
+    ("grid", "names"),
+    [
+        ({"svc__C": np.logspace(-1, 0, 3)}, ["C=0.1", "C=0.316228", "C=1.0"]),
+        ({"svc__C": [1.00000001, 1.00000002]}, ["C=1.00000001", "C=1.00000002"]),
+        ({"pca__tol": [0.0], "svc__tol": [0.1]}, ["pca__tol=0.0, svc__tol=0.1"]),
+    ],
+)
+def test_a_grids_names_are_brief_but_distinct(grid, names):
+    from sklearn.decomposition import PCA
+    from sklearn.pipeline import make_pipeline
+
+    ev = cutline.cross_evaluate(make_pipeline(PCA(2), SVC()), X[:100], Y[:100], cv=2, grid=grid)
+    assert sorted(ev.leaderboard()["model"]) == names
+
+
+def test_a_total_shows_no_overfit():
+    board = cutline.cross_evaluate(GaussianNB(), X, Y).leaderboard("fp")
+    assert board.select("train", "overfit").row(0) == (None, None)
+
+
+def test_the_difference_that_could_show_holds_of_every_undecided_model():
+    rng = np.random.default_rng(0)
+    best = rng.normal(size=100)
+    close, noisy = (rng.normal(0, spread, 100) for spread in (0.01, 1))
+    scores = {"best": best, "close": best + close - close.mean() - 1e-4}
+    scores["noisy"] = best + noisy - noisy.mean() - 0.1
+    screen = " ".join(str(cutline.evaluate_scores(scores)).split())
+    assert "from close and noisy" in screen
+    assert float(screen.split("of about ")[1].split(". ")[0]) > 0.1
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_cross_validation_takes_columns_by_name(saved, tmp_path):
+    import polars as pl
+
+    rows = np.arange(len(Y))
+    columns = {"size": X[:, 0], "site": rows % 2, "w": 1.0 + rows % 3}
+    columns["patient"] = [f"p{row // 2}" for row in rows]
+    table = pl.DataFrame({"y": Y, **columns})
+    table.write_csv(tmp_path / "rows.csv")
+    data = tmp_path / "rows.csv" if saved else table
+
+    def run(y, by, **options):
+        return cutline.cross_evaluate(GaussianNB(), X, y, by=by, bins={"size": [14]}, **options)
+
+    named = run("y", ["size", "site"], weight="w", groups="patient", data=data)
+    by = {name: columns[name] for name in ("size", "site")}
+    given = run(Y, by, weight=columns["w"], groups=columns["patient"])
+    assert named.metrics("accuracy").equals(given.metrics("accuracy"))
+    assert "Searched: size and site." in str(named.show("weak_slices"))

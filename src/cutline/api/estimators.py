@@ -1,5 +1,6 @@
 """Evaluating estimators rather than their predictions. Cross-validation needs scikit-learn."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, Unpack
 
@@ -21,13 +22,15 @@ from cutline.api.speaking import speaking
 from cutline.api.splits import Splits, splits_of
 from cutline.arrays import Array, ArrayLike, Label
 from cutline.errors import InputError, listing, quote
-from cutline.inputs.arguments import UNNAMED, by_model, columns_of
+from cutline.inputs.arguments import UNNAMED, by_model, columns_of, is_name_list
 from cutline.inputs.classes import check_classes
 from cutline.inputs.columns import Column, as_numbers, read_column, to_column
 from cutline.inputs.doubts import refuse_missing_words, refuse_strays
 from cutline.inputs.labels import class_key, encode, merge_classes, understood_pair
 from cutline.inputs.rows import LeftOut, check_indexes
 from cutline.inputs.settings import Settings
+from cutline.inputs.sources import ROLES, read
+from cutline.inputs.table import Role
 from cutline.progress import progress
 from cutline.studies.dataset import Dataset
 from cutline.studies.request import grouping_columns
@@ -208,6 +211,28 @@ def evaluate_fitted(
     return Evaluation(Study(test.dataset, test.settings, training))
 
 
+def _names_of(points: Sequence[Mapping[str, object]]) -> list[str]:
+    """Such as "C=0.0464159": with no pipeline step and six digits, where those tell points apart."""
+    keys = {key for point in points for key in point}
+    last = {key: key.rpartition("__")[2] for key in keys}
+    uses = Counter(last.values())
+    short = {key: name if uses[name] == 1 else key for key, name in last.items()}
+
+    def spelled(value: object, digits: int) -> str:
+        rounded = float(f"{value:.{digits}g}") if isinstance(value, float) else value
+        return " ".join(str(rounded).split())  # an estimator's repr may take several lines
+
+    brief, exact = (
+        [
+            ", ".join(f"{short[key]}={spelled(value, digits)}" for key, value in point.items())
+            or UNNAMED
+            for point in points
+        ]
+        for digits in (6, 17)
+    )
+    return brief if len(set(brief)) == len(set(exact)) else exact
+
+
 def _with_grid(models: dict[str, Estimator], grid: Grid) -> dict[str, Estimator]:
     from sklearn.base import clone
     from sklearn.model_selection import ParameterGrid
@@ -218,11 +243,10 @@ def _with_grid(models: dict[str, Estimator], grid: Grid) -> dict[str, Estimator]
         )
     (model,) = models.values()
     try:
+        points = list(ParameterGrid(grid))
         return {
-            ", ".join(f"{key}={value}" for key, value in point.items()) or UNNAMED: clone(
-                model
-            ).set_params(**point)
-            for point in ParameterGrid(grid)
+            name: clone(model).set_params(**point)
+            for name, point in zip(_names_of(points), points, strict=True)
         }
     except (TypeError, ValueError) as error:
         raise InputError("The grid does not fit the estimator: {error}", error=error) from error
@@ -264,6 +288,22 @@ def _rows_of(values: object, rows: Array, name: str) -> Any:
             rows=len(column),
         )
     return column.take(rows)
+
+
+def _looked_up(arguments: Mapping[str, Any], data: object) -> dict[str, Any]:
+    """These arguments with the columns of `data` in the place of their names."""
+
+    def values(given: object, role: Role) -> object:
+        if isinstance(given, str):
+            return read(data, {given: role}, {}, None).columns[given]
+        if isinstance(given, Mapping):
+            return {key: values(name, role) for key, name in given.items()}
+        return {name: values(name, role) for name in given} if is_name_list(given) else given
+
+    return {
+        key: values([given] if key == "by" and isinstance(given, str) else given, ROLES[key])
+        for key, given in arguments.items()
+    }
 
 
 def _target(y: Any) -> Any:
@@ -343,10 +383,11 @@ def cross_evaluate(
     Args:
         models: An estimator in scikit-learn's style, or a dict of them by name. They are cloned.
         X: The features.
-        y: The truth.
+        y: The truth, or with `data`, the name of its column.
         cv: A number of folds, any scikit-learn splitter, or a list of (train, test) pairs of row
             numbers or boolean masks.
-        grid: Parameters to try on one estimator, such as {"max_depth": [2, 4, 8]}.
+        grid: Parameters to try on one estimator, such as {"max_depth": [2, 4, 8]}. Each point
+            is a model, named as in "max_depth=2".
         groups: Ids of related rows. They stay in one fold, and count as clusters.
         n_jobs: How many fits run at once, as in scikit-learn.
         train_scores: Whether to score the training rows too, so that overfitting shows.
@@ -384,9 +425,14 @@ def cross_evaluate(
                 "its scikit-learn wrapper or, if it is already fitted, use evaluate_fitted.",
                 name=quote(name),
             )
-    stated: Options = {
+    stated: dict[str, Any] = {
         key: value for key, value in (("cluster", groups), *options.items()) if value is not None
     }
+    table = stated.pop("data", None)
+    names = {"truth": y} | {key: stated[key] for key in _BY_ROW if key in stated}
+    if table is not None:
+        stated |= _looked_up(names, table)
+        y, groups = stated.pop("truth"), _looked_up({"cluster": groups}, table)["cluster"]
     check_indexes({"X": X, "y": y, **{key: stated.get(key) for key in _BY_ROW}})
     truth, target = _single_truth(y), _target(y)
     # Binned once, so that every split has the same slices and keeps each cluster whole.
@@ -439,6 +485,8 @@ def cross_evaluate(
         return _with_true_order(data, truth, stated), settings
 
     data, settings = stacked(_TEST)
+    if table is not None:
+        data = data._replace(more=data.more.with_table(table, names))
     ratio = float(np.mean([len(test) / len(train) for train, test in splits]))
     return Evaluation(
         Study(

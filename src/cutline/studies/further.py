@@ -50,6 +50,16 @@ class FurtherColumns:
         other._turns = turns
         return other
 
+    def with_table(self, data: object, arguments: Mapping[str, object]) -> "FurtherColumns":
+        """For an evaluation that was given the values of the columns that these arguments name."""
+        other = copy(self)
+        other._data, other._check_unchanged = (
+            data,
+            change_guard(data, {}) if is_path(data) else None,
+        )
+        other._used = {(role,): name for role, name in arguments.items() if isinstance(name, str)}
+        return other
+
     def unused(self) -> list[str]:
         """The columns of `data` that have no role in the evaluation, other than to slice by."""
         if self._data is None:

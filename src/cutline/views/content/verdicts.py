@@ -24,9 +24,11 @@ def leader_line(against_rest: Sequence[Difference], confidence: float | None) ->
     if not level:
         return line
     verdict = line.text
-    rival = next(row for row in against_rest if row.verdict == CANNOT_TELL)
+    rivals = [row for row in against_rest if row.verdict == CANNOT_TELL]
     pairs = math.comb(len(against_rest) + 1, 2)
-    size = detectable(rival, confidence, pairs) if confidence else math.nan
+    sizes = [detectable(rival, confidence, pairs) for rival in rivals] if confidence else []
+    # The largest, so that it holds of every model named, and not only of the closest.
+    size = max((size for size in sizes if size > 0), default=math.nan)
     low, high = lookup(first.metric).range
     if 0 < size < high - low:
         shown = say(
