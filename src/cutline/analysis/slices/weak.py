@@ -198,7 +198,7 @@ def _metric(study: Study, name: str | None, models: Sequence[str], paired: bool)
             "{metric} has no better direction, so no slice is weak by it. Name another metric.",
             metric=metric.name,
         )
-    if metric.counted and not paired:
+    if metric.grows_with_rows and not paired:
         raise InputError(
             "{metric} is a number of rows, which grows with the slice. Name a rate, such as "
             "recall.",
