@@ -241,6 +241,7 @@ def test_the_difference_that_could_show_holds_of_every_undecided_model():
 @pytest.mark.parametrize("saved", [False, True])
 def test_cross_validation_takes_columns_by_name(saved, tmp_path):
     import polars as pl
+    from polars.testing import assert_frame_equal
 
     rows = np.arange(len(Y))
     columns = {"size": X[:, 0], "site": rows % 2, "w": 1.0 + rows % 3}
@@ -250,10 +251,18 @@ def test_cross_validation_takes_columns_by_name(saved, tmp_path):
     data = tmp_path / "rows.csv" if saved else table
 
     def run(y, by, **options):
-        return cutline.cross_evaluate(GaussianNB(), X, y, by=by, bins={"size": [14]}, **options)
+        return cutline.cross_evaluate(GaussianNB(), X, y, by=by, bins={"size": 2}, **options)
 
     named = run("y", ["size", "site"], weight="w", groups="patient", data=data)
     by = {name: columns[name] for name in ("size", "site")}
     given = run(Y, by, weight=columns["w"], groups=columns["patient"])
-    assert named.metrics("accuracy").equals(given.metrics("accuracy"))
+    assert_frame_equal(named.metrics("accuracy"), given.metrics("accuracy"), rel_tol=1e-12)
     assert "Searched: size and site." in str(named.show("weak_slices"))
+
+
+def test_a_table_in_another_order_than_the_features_is_refused():
+    frame = datasets.load_iris(as_frame=True).frame
+    model = GaussianNB().fit(frame, frame["target"])
+    for run in (cutline.cross_evaluate, cutline.evaluate_fitted):
+        with pytest.raises(cutline.InputError, match="index"):
+            run(model, frame, "target", data=frame[::-1])

@@ -22,7 +22,7 @@ from cutline.api.speaking import speaking
 from cutline.api.splits import Splits, splits_of
 from cutline.arrays import Array, ArrayLike, Label
 from cutline.errors import InputError, listing, quote
-from cutline.inputs.arguments import UNNAMED, by_model, columns_of, is_name_list
+from cutline.inputs.arguments import UNNAMED, by_model, columns_of
 from cutline.inputs.classes import check_classes
 from cutline.inputs.columns import Column, as_numbers, read_column, to_column
 from cutline.inputs.doubts import refuse_missing_words, refuse_strays
@@ -30,7 +30,6 @@ from cutline.inputs.labels import class_key, encode, merge_classes, understood_p
 from cutline.inputs.rows import LeftOut, check_indexes
 from cutline.inputs.settings import Settings
 from cutline.inputs.sources import ROLES, read
-from cutline.inputs.table import Role
 from cutline.progress import progress
 from cutline.studies.dataset import Dataset
 from cutline.studies.request import grouping_columns
@@ -175,7 +174,7 @@ def evaluate_fitted(
     """
     named, truth = _named(models), None if isinstance(y, str) else _single_truth(y)
     stated: Options = {key: value for key, value in options.items() if value is not None}
-    check_indexes({"X": X, "y": y})
+    check_indexes({"X": X, "y": y, "data": options.get("data")})
     _check_kinds(named, truth, options.get("direction"))
     known = [list(labels) for labels in map(classes_of, named.values()) if labels is not None]
     if any(np.size(output) > 2 for labels in known for output in labels):
@@ -290,20 +289,11 @@ def _rows_of(values: object, rows: Array, name: str) -> Any:
     return column.take(rows)
 
 
-def _looked_up(arguments: Mapping[str, Any], data: object) -> dict[str, Any]:
-    """These arguments with the columns of `data` in the place of their names."""
-
-    def values(given: object, role: Role) -> object:
-        if isinstance(given, str):
-            return read(data, {given: role}, {}, None).columns[given]
-        if isinstance(given, Mapping):
-            return {key: values(name, role) for key, name in given.items()}
-        return {name: values(name, role) for name in given} if is_name_list(given) else given
-
-    return {
-        key: values([given] if key == "by" and isinstance(given, str) else given, ROLES[key])
-        for key, given in arguments.items()
-    }
+def _looked_up(given: Any, role: str, data: object) -> Any:
+    """The column of `data` that an argument names, or else the argument."""
+    if data is None or not isinstance(given, str):
+        return given
+    return read(data, {given: ROLES[role]}, {}, None).columns[given]
 
 
 def _target(y: Any) -> Any:
@@ -430,14 +420,15 @@ def cross_evaluate(
     }
     table = stated.pop("data", None)
     names = {"truth": y} | {key: stated[key] for key in _BY_ROW if key in stated}
-    if table is not None:
-        stated |= _looked_up(names, table)
-        y, groups = stated.pop("truth"), _looked_up({"cluster": groups}, table)["cluster"]
-    check_indexes({"X": X, "y": y, **{key: stated.get(key) for key in _BY_ROW}})
+    y, groups = _looked_up(y, "truth", table), _looked_up(groups, "cluster", table)
+    stated |= {
+        key: _looked_up(stated[key], key, table) for key in names.keys() & {"weight", "count"}
+    }
+    check_indexes({"X": X, "y": y, "data": table, **{key: stated.get(key) for key in _BY_ROW}})
     truth, target = _single_truth(y), _target(y)
     # Binned once, so that every split has the same slices and keeps each cluster whole.
     stated = {key: stated[key] for key in stated.keys() - {"bins"}} | grouping_columns(
-        truth, stated
+        truth, stated, table
     )
     if options.get("cluster") is None:
         groups = None  # they are the clusters

@@ -16,7 +16,7 @@ from cutline.inputs.markers import check_categories
 from cutline.inputs.masks import Arguments, as_rows, cell_notes
 from cutline.inputs.rows import LeftOut, rows_left
 from cutline.inputs.settings import check_choice
-from cutline.inputs.sources import NO_BINS, BinsByKey, columns_in
+from cutline.inputs.sources import NO_BINS, BinsByKey, columns_in, named_roles, read
 from cutline.inputs.table import Table
 from cutline.tasks import TASKS
 from cutline.tasks.identify import UnnamedTask
@@ -144,15 +144,19 @@ def _by_row(
     return columns, slicers, bins_by_key(bins, names)
 
 
-def grouping_columns(truth: Column | None, stated: Mapping[str, Any]) -> dict[str, Any]:
+def grouping_columns(
+    truth: Column | None, stated: Mapping[str, Any], data: object
+) -> dict[str, Any]:
     """`by` and `cluster` among these keywords of `evaluate`, as they are once binned and combined."""
     design = {role: stated.get(role) for role in ("weight", "count", "cluster")}
-    by_row, slicers, bins = _by_row(stated.get("by"), design, stated.get("bins"), None)
+    by_row, slicers, bins = _by_row(stated.get("by"), design, stated.get("bins"), data)
     ignore = None if truth is None else stated.get("ignore")
     options = Options(drop_missing=stated.get("drop_missing", False), ignore=ignore).checked()
     if truth is not None:
         by_row = {"truth": truth, **by_row}
-    columns = Request(truth, {}, slicers, by_row, options, (), bins).columns_in(Table({}))
+    named = data is not None and any(isinstance(given, str) for given in by_row.values())
+    table = read(data, named_roles(by_row, bins), {}, None) if named else Table({})
+    columns = Request(truth, {}, slicers, by_row, options, (), bins).columns_in(table)
     grouping: dict[str, object] = (
         {"by": {key[1]: columns[key] for key in slicers}} if slicers else {}
     )
