@@ -8,10 +8,9 @@ import numpy as np
 
 from cutline.analysis.calibration.fits import pooled_scores
 from cutline.analysis.frames import stacked
-from cutline.analysis.intervals.influence import Influence, within_classes
 from cutline.analysis.intervals.methods import count_limits
-from cutline.analysis.intervals.units import cell_powers
-from cutline.analysis.intervals.variance import cluster_inflation, inflation, weights_inflation
+from cutline.analysis.intervals.units import Bins, cell_powers
+from cutline.analysis.intervals.variance import bins_inflation, weights_inflation
 from cutline.analysis.tables.estimates import caution_about
 from cutline.analysis.thresholds.curves import tally_at, threshold_list
 from cutline.arrays import Array, Floats, Integers
@@ -62,16 +61,6 @@ def _equal_shares(sample: BinarySample, bins: int) -> Binning:
 _STRATEGIES = {"uniform": _equal_widths, "quantile": _equal_shares}
 
 
-def _bin_inflation(
-    sample: BinarySample, place: Callable[[Floats], Integers], index: int, rate: float, level: float
-) -> float:
-    def inside(rows: BinaryRows) -> Floats:
-        return np.asarray(place(rows.forecast()[0]) == index, np.float64)
-
-    influence = Influence(sample, lambda rows: inside(rows) * (rows.forecast()[1] - rate))
-    return float(cluster_inflation(within_classes(influence), Influence(sample, inside), level))
-
-
 def _reliability(sample: BinarySample, binning: Binning, level: float) -> dict[str, Array]:
     edges, place = binning
     bins = len(edges) - 1
@@ -108,8 +97,8 @@ def _reliability(sample: BinarySample, binning: Binning, level: float) -> dict[s
     precision, evidence = for_inference(lookup("precision"), sample)
     observed, wider = precision(counts), np.ones(len(filled))
     if sample.clustered:
-        rates = zip(filled.tolist(), observed, strict=True)
-        wider = np.array([_bin_inflation(sample, place, *rate, level) for rate in rates])
+        tables = Bins(lambda rows: slots(*rows.forecast()), filled)
+        wider = bins_inflation(precision, cell_powers(sample, count), sample, tables, level)
     elif evidence.weights.sampled:
         wider = weights_inflation(precision, cell_powers(evidence, count), level)
     squared = as_counts(everything[2]) if sample.weights.sampled else None
@@ -120,8 +109,8 @@ def _reliability(sample: BinarySample, binning: Binning, level: float) -> dict[s
         "n": rows.sum(axis=1).round().astype(np.int64),
         "predicted": confidence.sum(axis=1) / mass.sum(axis=1),
         "observed": observed,
-        "lower": lower,
-        "upper": upper,
+        "lower": np.maximum(lower, 0),
+        "upper": np.minimum(upper, 1),
     }
 
 
@@ -170,10 +159,13 @@ def _net_benefit(
     if interval:
         squares, wider = count(sample.squared()) if sample.weights.sampled else None, np.ones(1)
         if sample.clustered:
-            points = zip(risks, thresholds, strict=True)
-            wider = np.array(
-                [inflation(single.at(risk), sample.at(at), level) for risk, at in points]
+            edges, place = np.unique(thresholds, return_inverse=True)
+            tables = Bins(
+                lambda rows: 2 * edges.searchsorted(rows.pred, "right") + rows.truth,
+                place + 1,
+                True,
             )
+            wider = bins_inflation(benefit, cell_powers(sample, count), sample, tables, level)
         elif sample.weights.sampled:
             wider = weights_inflation(benefit, cell_powers(sample, count), level)
         lower, upper = count_limits(benefit, counts, squares, "mover", level, wider)

@@ -61,7 +61,9 @@ def count_slopes(metric: Metric, counts: Counts) -> Values:
     moves = (tried[:4] - tried[4:]) / (ups - downs).sum(axis=1)
     slopes = np.nan_to_num(moves, posinf=0, neginf=0)
     drift = (slopes * base).sum(axis=0) / base.sum(axis=0)
-    return slopes - drift * (np.abs(drift) > 1e-7 * np.abs(slopes).max(axis=0))
+    centred = slopes - drift * (np.abs(drift) > 1e-7 * np.abs(slopes).max(axis=0))
+    # A cell that holds every row has no slope, whatever rounding leaves.
+    return centred * ((base > 0).sum(axis=0) > (base > 0))
 
 
 def _by_part(values: Values, groups: tuple[int, ...]) -> Array:

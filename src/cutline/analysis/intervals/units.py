@@ -11,11 +11,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from cutline.analysis.intervals.influence import Influence, others
-from cutline.arrays import Floats, Values, where
+from cutline.arrays import Floats, Integers, Values, where
 from cutline.inputs.rows import Weights
 from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
-from cutline.samples.sample import Sample
+from cutline.samples.sample import Sample, members_of
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows
 
@@ -67,6 +67,14 @@ class UnitSums(NamedTuple):
         """What unequal sizes add to 1 / df, if df is one fewer than the effective count."""
         effective_df = np.maximum(self.effective_count - 1, 1)
         return np.fmax(1 / effective_df - 1 / np.maximum(self.count - 1, 1), 0.0)
+
+
+class Bins(NamedTuple):
+    """Count tables that each flag the rows of one bin or, if cumulative, those above it too."""
+
+    slots: Callable[[BinaryRows], Integers]  # twice each row's bin, plus 1 if it is positive
+    listed: Integers  # each table's bin. If cumulative, only the lowest bin may be left out
+    cumulative: bool = False
 
 
 def unit_terms(influences: Values, sizes: Values) -> list[Values]:
@@ -193,3 +201,29 @@ def of_clusters_by_cell(
         )
 
     return UnitSums(*sample.over_clusters(add_up).reshape(-1, *shape))
+
+
+def of_clusters_by_bin(sample: Sample, bins: Bins, slopes: Floats, involved: Floats) -> UnitSums:
+    """As `of_clusters_by_cell` for each of the bins' tables, from one pass over the rows."""
+
+    def add_up(part: Sample) -> Floats:
+        slots = part.each_row(bins.slots)
+        count = part.clusters().max() + 1
+        cells = part.clusters() + count * (1 - slots % 2)  # the positives come first
+        mass = np.ones(part.length) if part.weights.mass is None else part.weights.mass
+        whole = np.bincount(cells, mass, 2 * count)
+        members, flagged = dict(enumerate(members_of(slots // 2))), np.zeros(2 * count)
+        sums = np.empty((len(_DEGREES), len(bins.listed)))
+        for table in np.argsort(bins.listed)[::-1]:
+            if not bins.cumulative:
+                flagged[:] = 0
+            if (rows := members.pop(int(bins.listed[table]), None)) is not None:
+                np.add.at(flagged, cells[rows], mass[rows])
+            counts = np.concatenate([flagged, whole - flagged]).reshape(4, count)
+            terms = unit_terms(
+                *(np.einsum("c,ci", cell[:, table], counts) for cell in (slopes, involved))
+            )
+            sums[:, table] = list(map(np.add.reduce, terms))
+        return sums
+
+    return UnitSums(*sample.over_clusters(add_up))

@@ -234,6 +234,20 @@ def weights_inflation(metric: Metric, powers: Floats, level: float) -> Values:
 
 
 @np.errstate(all="ignore")
+def bins_inflation(
+    metric: Metric, powers: Floats, sample: Sample, bins: units.Bins, level: float
+) -> Values:
+    """`weights_inflation` for rows in clusters, where the count tables are those of these bins."""
+    counts = Counts(*powers[1])
+    involved = involved_cells(metric, counts)
+    if not bins.cumulative:  # a bin's rate rests on the clusters that reach it
+        involved[2:] = 0
+    by_cell = count_slopes(metric, counts), involved
+    clusters = units.of_clusters_by_bin(sample, bins, *by_cell)
+    return inflation_from_sums(units.of_cells(powers, *by_cell), clusters, sample, level)
+
+
+@np.errstate(all="ignore")
 def _rank_inflation(influences: Influence, class_totals: Floats, level: float) -> Values:
     """For weighted rows. A ranking divides out each class's total, so a row's share is of that."""
 
