@@ -64,9 +64,10 @@ def weighted_total(term: Term, mass: Floats | None) -> Values:
         return np.transpose([np.bincount(term.bin, row, term.bins) for row in weighted])
     if mass is None:
         return np.add.reduce(term, -1)
-    if mass.ndim == 2 and not np.isfinite(term).all():  # a row that was not drawn adds 0, not 0 · ∞
+    total = inner(term, mass)
+    if mass.ndim == 2 and np.isnan(total).any():  # a row that was not drawn adds 0, not 0 · ∞
         return np.where(mass > 0, term * mass, 0).sum(axis=-1)
-    return inner(term, mass)
+    return total
 
 
 def grouped_total(term: Term, mass: Floats | None, grouping: Grouping) -> Values:
