@@ -12,6 +12,7 @@ from scipy.special import expit, softmax
 
 import cutline
 from cutline.api import applying
+from cutline.inputs.files import appending
 from cutline.rules import Band, Confidence, LabelThresholds, Promise, Scores, Threshold
 from cutline.rules.format import to_bytes
 
@@ -201,3 +202,11 @@ def test_truth_that_is_missing_or_unknown(run):
     assert "missing value: 20" in errors
     assert "line 3" in run("y,p\n1,0.9\n2,0.1\n", "--truth", "y", **fields)[2]
     assert "no requirement" in run(content, "--truth", "y")[2]
+
+
+@pytest.mark.parametrize("lines", [1, 2, 3])
+def test_a_quoted_value_may_span_blocks_of_lines(run, monkeypatch, lines):
+    monkeypatch.setattr(appending, "_LINES_AT_ONCE", lines)
+    run('n,p\n"a\n\nb",0.9\n"",""\nc,0.1\n"d\n",1', "--output", "out.csv")
+    expected = 'n,p,decision\n"a\n\nb",0.9,1\n"",""\nc,0.1,0\n"d\n",1,1'
+    assert Path("out.csv").read_text() == expected

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -21,15 +21,20 @@ from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.paths import Source
 from cutline.inputs.files.storage import reading
 
-_LINES_AT_ONCE = 1 << 10
+_LINES_AT_ONCE = 1 << 13
+_LINE, _ADDITION = pl.col("line"), pl.col("addition")
+_BLANK = "".join(filter(str.isspace, map(chr, range(0x3001))))  # all that Python takes for space
 _TEXT, _JSON = (".csv", ".tsv", ".txt"), (".json", ".jsonl", ".ndjson")
 _PARQUET, _ARROW = (".parquet", ".pq"), (".arrow", ".feather", ".ipc")
 _NEVER_WRITTEN = (".xlsx", ".xls", ".gz", ".bz2", ".xz", ".zst", ".zip")
 
 
-def _write_lines(text: Iterator[str], out: BinaryIO) -> None:
-    while some := "".join(islice(text, _LINES_AT_ONCE)):
-        out.write(some.encode())
+def _blocks(text: Iterator[str]) -> Iterator[list[str]]:
+    return iter(lambda: list(islice(text, _LINES_AT_ONCE)), [])
+
+
+def _write_text(pieces: pl.Series, out: BinaryIO) -> None:
+    out.write(pieces.str.join().cast(pl.Binary).item())
 
 
 class Copy:
@@ -57,19 +62,25 @@ class Copy:
         """`added` has the new columns of every row, in batches."""
         raise NotImplementedError
 
-    def _beside(
-        self, records: Iterable[tuple[str, bool]], additions: Iterator[str]
-    ) -> Iterator[tuple[str, str | None]]:
-        """Each piece of the file with its addition, or with None if it is no row."""
-        for text, is_row in records:
-            if not is_row:
-                yield text, None
-            elif (addition := next(additions, None)) is None:
+    def _extended(
+        self,
+        blocks: Iterable[tuple[pl.Series, pl.Series]],
+        additions: Iterator[pl.Series],
+        extended: pl.Expr,
+    ) -> Iterator[pl.Series]:
+        """Each block of lines, with the next additions on those that are flagged as ending a row."""
+        waiting = pl.Series(dtype=pl.String)
+        for text, ends_row in blocks:
+            rows = ends_row.arg_true()
+            while len(waiting) < len(rows) and (more := next(additions, None)) is not None:
+                waiting = pl.concat([waiting, more])
+            if len(waiting) < len(rows):
                 break
-            else:
-                yield text, addition
+            pairs = pl.DataFrame({"line": text.filter(ends_row), "addition": waiting[: len(rows)]})
+            changed, waiting = pairs.select(extended).to_series(), waiting[len(rows) :]
+            yield changed if len(rows) == len(text) else text.scatter(rows, changed)
         else:
-            if next(additions, None) is None:
+            if not len(waiting) and not any(map(len, additions)):
                 return
         raise InputError("The rows of {name} cannot be told apart. Save it again.", name=self.name)
 
@@ -83,55 +94,65 @@ class _DelimitedCopy(Copy):
         # Without the mark, Excel would read UTF-8 in the code page that the input had.
         self.is_marked = was_recoded or reader.file.start(3) == BOM_UTF8
 
-    def _records(self) -> Iterator[tuple[str, bool]]:
-        """Each record as it was typed, and whether it is the header or a row."""
+    def _lines(self) -> Iterator[tuple[pl.Series, pl.Series]]:
+        """Blocks of lines as they were typed, and whether each ends the header or a row."""
         separator, text = self.reader.separator, lines(self.reader.file)
-        yield from ((title, False) for title in islice(text, self.reader.header_line - 1))
-        typed: list[str] = []
+        titles = pl.Series(list(islice(text, self.reader.header_line - 1)), dtype=pl.String)
+        yield titles, titles.is_null()
 
-        def noted(first: str) -> Iterator[str]:
-            for line in chain([first], text):
-                typed.append(line)
+        def onward(block: list[str], start: int) -> Iterator[str]:
+            """A quoted value may go on over further lines, and past the block."""
+            yield from map(block.__getitem__, range(start, len(block)))
+            for line in text:
+                block.append(line)
                 yield line
 
-        for line in text:
-            if '"' not in line:
-                yield line, bool(line.replace(separator, "").strip())
-                continue
-            typed.clear()  # a quoted value may go on over further lines
-            cells = next(own_csv.reader(noted(line), delimiter=separator, skipinitialspace=True))
-            yield "".join(typed), not is_blank(cells)
+        for block in _blocks(text):
+            typed, end = pl.Series(block, dtype=pl.String), 0
+            no_rows: list[int] = []  # blank records, and the lines of any record before its last
+            for start in typed.str.contains('"', literal=True).arg_true().to_list():
+                if start < end:
+                    continue
+                records, end = (
+                    own_csv.reader(
+                        onward(block, start), delimiter=separator, skipinitialspace=True
+                    ),
+                    start,
+                )
+                for cells in records:
+                    first, end = end, start + records.line_num
+                    no_rows += range(first, end if is_blank(cells) else end - 1)
+                    if end == len(block) or '"' not in block[end]:
+                        break
+            typed = typed.append(pl.Series(block[len(typed) :], dtype=pl.String))
+            filled = typed.str.strip_chars_start(_BLANK + separator) != ""
+            yield typed, filled.scatter(no_rows, False) if no_rows else filled
 
-    def _additions(self, added: Iterable[pl.DataFrame]) -> Iterator[str]:
+    def _additions(self, added: Iterable[pl.DataFrame]) -> Iterator[pl.Series]:
         """For the header and then each row. Only one of them may have had a trailing separator."""
         separator, rows = self.reader.separator, self.reader.first_rows
         surplus = len(rows[0]) - len(self.names) if rows else 0
 
-        def joined(cells: pl.DataFrame, lacking: int) -> list[str]:
+        def joined(cells: pl.DataFrame, lacking: int) -> pl.Series:
             text = pl.all().cast(pl.String).fill_null("")
             needs_quotes = text.str.contains_any([separator, '"', "\n", "\r"])
             in_quotes = ('"' + text.str.replace_all('"', '""') + '"').name.keep()
             cells = cells.select(pl.when(needs_quotes).then(in_quotes).otherwise(text).name.keep())
             line = separator * (1 + max(lacking, 0)) + pl.concat_str(pl.all(), separator=separator)
-            return cells.select(line).to_series().to_list()
+            return cells.select(line).to_series()
 
         for batch, frame in enumerate(added):
             if not batch:
-                yield from joined(pl.DataFrame([frame.columns], orient="row"), surplus)
-            yield from joined(frame, -surplus)
+                yield joined(pl.DataFrame([frame.columns], orient="row"), surplus)
+            yield joined(frame, -surplus)
 
     def write(self, added: Iterable[pl.DataFrame], out: BinaryIO) -> None:
-        def extended() -> Iterator[str]:
-            for text, addition in self._beside(self._records(), self._additions(added)):
-                if addition is None:
-                    yield text
-                else:
-                    cells = text.rstrip("\r\n")
-                    yield cells + addition + text[len(cells) :]
-
+        cells = _LINE.str.strip_chars_end("\r\n")
+        extended = pl.concat_str(cells, _ADDITION, _LINE.str.strip_prefix(cells))
         if self.is_marked:
             out.write(BOM_UTF8)
-        _write_lines(extended(), out)
+        for block in self._extended(self._lines(), self._additions(added), extended):
+            _write_text(block, out)
 
 
 class _JsonCopy(Copy):
@@ -145,19 +166,26 @@ class _JsonCopy(Copy):
         self.reader = reader
 
     def write(self, added: Iterable[pl.DataFrame], out: BinaryIO) -> None:
-        records = ((line, not line.isspace()) for line in lines(self.reader.file))
-        objects = (line for frame in added for line in frame.write_ndjson().split("\n")[:-1])
-
-        def extended() -> Iterator[str]:
-            for text, addition in self._beside(records, objects):
-                members, _, end = text.rpartition("}")
-                yield text if addition is None else f"{members},{addition[1:]}{end}"
-
-        if self.reader.unit == "line":
-            _write_lines(extended(), out)
-        else:
-            items = (("," if at else "[") + "\n" + item[:-1] for at, item in enumerate(extended()))
-            _write_lines(chain(items, ["\n]\n"]), out)
+        typed = (pl.Series(block, dtype=pl.String) for block in _blocks(lines(self.reader.file)))
+        blocks = ((text, text.str.strip_chars_start(_BLANK) != "") for text in typed)
+        objects = (
+            pl.Series(frame.write_ndjson().split("\n")[:-1], dtype=pl.String) for frame in added
+        )
+        closed = _LINE.str.strip_chars_end()
+        extended = pl.concat_str(
+            closed.str.strip_suffix("}"),
+            pl.lit(","),
+            _ADDITION.str.strip_prefix("{"),
+            _LINE.str.strip_prefix(closed),
+        )
+        for index, block in enumerate(self._extended(blocks, objects, extended)):
+            if self.reader.unit == "line":
+                _write_text(block, out)
+            else:
+                out.write(b",\n" if index else b"[\n")
+                _write_text(block.str.strip_suffix("\n").str.join(",\n"), out)
+        if self.reader.unit != "line":
+            out.write(b"\n]\n")
 
 
 class _ColumnarCopy(Copy):
