@@ -151,8 +151,13 @@ def _same(first: pl.Series, second: pl.Series) -> pl.Series:
 
 def _spelled(values: pl.Series) -> pl.Series:
     """In one spelling: 7, "7" and 7.00 match, "007" does not."""
-    text = values.cast(pl.String).str.strip_chars().str.normalize("NFC")
-    return text.str.replace(r"^(-?[0-9]+)\.0+$", "${1}").replace("", None)
+    text = values.cast(pl.String).str.strip_chars()
+    # Rewriting takes several times as long as seeing that there is no need.
+    if (text.str.len_bytes() != text.str.len_chars()).any():
+        text = text.str.normalize("NFC")
+    if text.str.contains(".0", literal=True).any():
+        text = text.str.replace(r"^(-?[0-9]+)\.0+$", "${1}")
+    return text.replace("", None)
 
 
 def _read(parts: Parts, wanted: Mapping[str, Role], options: FileOptions) -> _Side:
@@ -163,7 +168,8 @@ def _read(parts: Parts, wanted: Mapping[str, Role], options: FileOptions) -> _Si
         ids = pl.select(pl.concat_str([ids, *further], separator=_BETWEEN_IDS)).to_series()
     ids = ids.alias(", ".join(options.ids))
     fix = "Keep one row for each id, or pass columns that are unique together as on= (--on)."
-    _check(_Side(table, ids), ~ids.is_first_distinct(), "repeated", fix)
+    if ids.n_unique() < len(ids):
+        _check(_Side(table, ids), ~ids.is_first_distinct(), "repeated", fix)
     return _Side(Interpreter(wanted, options).read(stretch).as_table(parts.name), ids)
 
 
