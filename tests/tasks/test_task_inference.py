@@ -298,8 +298,8 @@ def test_notes_say_which_metrics_are_left_out(cli, tmp_path):
     pl.DataFrame({"y": Y, "p": P, "z": LOGITS[:, 0]}).write_csv(path := tmp_path / "a.csv")
     words = ["evaluate", path, "--truth=y", "--pred=p", "--pred=z", "--format=json"]
     first, second = cli(*words)[2].splitlines()
-    assert first.startswith("Log loss, the Brier score and calibration are left out for z,")
-    assert second.startswith("Accuracy, precision, recall, F1")
+    assert first.startswith("Note: Log loss, the Brier score and calibration are left out for z,")
+    assert second.startswith("Note: Accuracy, precision, recall, F1")
     assert cli(*words, "--threshold=z=0")[2].splitlines() == [first]
 
 
