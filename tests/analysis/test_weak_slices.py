@@ -252,3 +252,48 @@ def test_predicted_classes_are_predictions():
     p, old = (np.where(rng.random(ROWS) < right, y, rng.permutation(y)) for right in (0.9, 0.3))
     data = {"y": pets[y], "p": pets[p], "old": pets[old], "site": rng.integers(3, size=ROWS)}
     assert searched(data) == ("site",)
+
+
+def test_probabilities_of_a_rare_class_are_predictions_despite_a_low_r2():
+    rng = np.random.default_rng(3)
+    x, noise = rng.normal(size=(2, ROWS))
+    p, old = 1 / (1 + np.exp(3.5 - x)), 1 / (1 + np.exp(3.5 - 2 * x - 0.5 * noise))
+    data = {"y": rng.random(ROWS) < p, "p": p, "old": old, "fee": rng.random(ROWS) / 10}
+    assert searched(data) == ("fee",)
+
+
+@pytest.mark.parametrize("classes", [True, False])
+def test_columns_that_give_away_the_truth_are_searched_only_when_named(classes):
+    rng = np.random.default_rng(4)
+    age = rng.normal(50, 8, ROWS)
+    amount = age + rng.normal(0, 2, ROWS)
+    grade = np.digitize(amount, [45, 55, 60])
+    leaks = {"grade": grade, "word": np.take([*"cadb"], grade), "rest": 1000 - amount}
+    if classes:
+        leaks["refund"] = np.where(grade > 1, rng.random(ROWS), np.nan)
+    y, p = (grade > 1, age > 54) if classes else (amount, age + 1)
+    features = {"months": 12 * age, "site": rng.choice([*"ab"], ROWS), "band": age // 10}
+    data = {"y": y, "p": p} | features | leaks
+    assert searched(data) == tuple(features)
+    ev = cutline.evaluate("y", "p", data=data)
+    assert "give away the truth: grade, word" in str(ev.show("weak_slices"))
+    assert "Searched: grade." in str(ev.show("weak_slices", "grade"))
+
+
+def test_another_models_scores_are_not_searched(tmp_path):
+    rng = np.random.default_rng(0)
+    english = rng.random(2_000) < 0.7
+    base = rng.random(2_000) < np.where(english, 0.8, 0.45)
+    tuned = base ^ (rng.random(2_000) < 0.15)
+    pl.DataFrame({"base": base, "tuned": tuned, "english": english}).write_csv(tmp_path / "a.csv")
+    with pytest.warns(cutline.CutlineWarning, match="look like .*: tuned"):
+        weak = cutline.evaluate_scores("base", data=tmp_path / "a.csv").weak_slices()
+    assert [rule.split()[0] for rule in weak["rule"]] == ["english"]
+
+
+def test_a_trend_of_rankings_counts_queries():
+    query = np.arange(120) // 3
+    ev = cutline.evaluate([1, 0, 0] * 40, np.sin(np.arange(120)), query=query, by=query // 10)
+    assert "Queries (tallest bar: 10)" in [
+        t.get_text() for t in ev.plot("trend").get_legend().texts
+    ]

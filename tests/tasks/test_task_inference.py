@@ -300,7 +300,8 @@ def test_notes_say_which_metrics_are_left_out(cli, tmp_path):
     first, second = cli(*words)[2].splitlines()
     assert first.startswith("Note: Log loss, the Brier score and calibration are left out for z,")
     assert second.startswith("Note: Accuracy, precision, recall, F1")
-    assert cli(*words, "--threshold=z=0")[2].splitlines() == [first]
+    with_threshold = cli(*words, "--threshold=z=0")[2].splitlines()
+    assert [line for line in with_threshold if "left out" in line] == [first]
 
 
 @pytest.mark.parametrize(("truth", "chances"), [(Y, P), (Y, np.c_[1 - P, P]), (CLASSES, CHANCES)])

@@ -123,15 +123,8 @@ def scores_prediction(column: Column, scale: str | None, threshold: float | None
 
 
 def score_notes(predictions: Mapping[str, Prediction], needs_threshold: bool) -> list[str]:
-    """What was done to the scores, and which of the usual metrics they cannot give."""
+    """Which of the usual metrics the scores cannot give."""
     notes: list[str] = []
-    if clipped := [model for model, pred in predictions.items() if pred.clipped]:
-        notes.append(
-            say(
-                "Probabilities just outside [0, 1] were taken as 0 or 1 for {models}.",
-                models=some(clipped),
-            )
-        )
     if scored := [model for model, pred in predictions.items() if pred.kind == "scores"]:
         notes.append(
             say(

@@ -19,7 +19,7 @@ from cutline.studies.study import Part, Study
 
 def has_gaps(study: Study, metric: Metric) -> bool:
     """Whether slices can be tested against each other on this metric."""
-    return len(study.slices) > 1 and study.has_intervals and not metric.counted
+    return len(study.slices) > 1 and study.has_intervals and not metric.grows_with_rows
 
 
 def _verdicts(study: Study, metric: Metric, model: str) -> Array:
@@ -85,4 +85,5 @@ def trend(study: Study, parts: Sequence[Part], metric: Metric) -> Trend:
         priority.ranked(study, metric, models)[0],
         round(sizes.sum() - sizes[placed].sum()),
         study.settings.level,
+        unit=study.task.unit,
     )

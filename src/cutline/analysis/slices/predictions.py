@@ -74,6 +74,11 @@ def is_prediction(data: Dataset, name: str, column: Column) -> bool:
         return False
     column, truth = column.take(rows), data.truth[rows]
     values = column.values.astype(np.float64) if column.levels is None else None
+    if not data.task.has_truth:  # another model's scores resemble those of the models evaluated
+        if values is None and (pair := understood_pair((labels := encode(column)).classes)):
+            values = np.take([label == pair[1] for label in labels.classes], labels.codes) * 1.0
+        scores = np.column_stack([model.values[rows] for model in data.predictions.values()])
+        return values is not None and _beats_the_mean(values, scores)
     if not data.classes:
         return values is not None and _beats_the_mean(values, truth[:, None])
 
@@ -126,10 +131,8 @@ def gives_away_truth(data: Dataset, feature: Feature) -> bool:
         return False
     if data.classes:
         # Numbers that never repeat each have one class, so they must also keep the classes apart.
-        apart = bool(feature.levels) or np.count_nonzero(least[1:] != least[:-1]) < len(
-            data.classes
-        )
-        return apart and bool((least == most).all())
+        changes = np.count_nonzero(least[1:] != least[:-1])
+        return bool((least == most).all() and (feature.levels or changes < len(data.classes)))
     if not feature.ordered:
         least, most = np.sort(least), most[least.argsort()]
     return bool((most[:-1] < least[1:]).all() or (least[:-1] > most[1:]).all())
