@@ -48,6 +48,12 @@ def _normalised(rows: ClassRows) -> ClassRows:
     return rows._replace(pred=Sample(rows).each_row(ClassRows.probability), logits=False)
 
 
+def _top_class(rows: ClassRows) -> BinaryRows:
+    blocks = Sample(rows).scan(ClassRows.forecast)
+    probability, right = map(np.concatenate, zip(*blocks, strict=True))
+    return BinaryRows(right, probability, rows.weights)
+
+
 class MulticlassSample(ClassSample):
     prototype: ClassRows
     rows: ClassRows
@@ -60,6 +66,12 @@ class MulticlassSample(ClassSample):
         if self.prototype.pred.ndim == 1:
             return self
         return self.remember("labelled", lambda: self.over(self.derived(_labelled, saved=True)))
+
+    def suited(self, metric: Metric) -> tuple[Metric, Sample]:
+        if not metric.smoothing_df:
+            return super().suited(metric)
+        # A fit makes many passes, and reads only the top class's probability.
+        return metric, self.remember("top", lambda: Sample(self.derived(_top_class, saved=True)))
 
     def _comparable(self) -> Self:
         if not self.prototype.logits:

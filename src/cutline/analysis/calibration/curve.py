@@ -110,7 +110,7 @@ def _curves(samples: Sequence[Sample], level: float) -> list[dict[str, Array]]:
     rows, mass, copies, squares = _end_to_end(every)
     masses = curves.reduce(np.add, mass)
 
-    def totals(terms: Iterable[Floats], weights: Floats) -> Floats:
+    def totals(terms: Iterable[Array], weights: Floats) -> Floats:
         return np.array([np.add.reduceat(term * weights, curves.edges[:-1]) for term in terms])
 
     spline = fit_spline(

@@ -18,7 +18,7 @@ from cutline.samples.sample import Sample
 from cutline.summaries.blocks import Steps
 from cutline.summaries.classes import from_margins, pair_codes
 from cutline.summaries.counts import Counts, cells, flag
-from cutline.summaries.terms import Binned, Squared, Term, sorted_quantile, weighted_total
+from cutline.summaries.terms import Squared, Term, sorted_quantile, weighted_total
 
 Statistic: TypeAlias = Callable[[Array], Values]  # from shape (resamples, rows) to (resamples,)
 
@@ -93,7 +93,9 @@ def _by_class(sample: ClassSample, members: Array, mass: Floats) -> Values:
     """The weight of each class, from codes or from a column of flags for each."""
     if members.ndim == 2:
         return np.einsum("bi,ik->bk", mass, members)
-    return weighted_total(Binned(np.ones(1), members, sample.classes), mass).T
+    slots = members + sample.classes * np.arange(len(mass))[:, None]
+    totals = np.bincount(slots.ravel(), mass.ravel(), len(mass) * sample.classes)
+    return totals.reshape(len(mass), -1)
 
 
 class _ClassRankings:
