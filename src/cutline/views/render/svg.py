@@ -71,12 +71,14 @@ def _path(xs: Floats, ys: Floats, dots: bool) -> str:
             lifted = True
         elif point != last or lifted:
             x, y = point
-            if dots or lifted or last is None:
+            if dots or last is None:
                 steps.append(f"M{x:g} {y:g}h0" if dots else f"M{x:g} {y:g}")
-            else:
-                steps.append(
-                    f"V{y:g}" if x == last[0] else f"H{x:g}" if y == last[1] else f"L{x:g} {y:g}"
-                )
+            else:  # a step from the last point is shorter to write than a position
+                dx, dy = round(x - last[0], 1), round(y - last[1], 1)
+                if lifted or (dx and dy):
+                    steps.append(f"{'m' if lifted else 'l'}{dx:g} {dy:g}")
+                else:
+                    steps.append(f"h{dx:g}" if dx else f"v{dy:g}")
             lifted, last = False, point
     return "".join(steps)
 
