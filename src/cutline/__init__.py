@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from cutline.summaries.boxes import BoxStats as BoxStats
     from cutline.summaries.counts import Counts as Counts
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `cutline --help` and `cutline.metrics` start quickly.
 _HOMES = {
