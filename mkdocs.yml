@@ -51,12 +51,12 @@ nav:
   - 튜토리얼: tutorial.ko.md
   - Guides:
       - Fraud: guides/fraud.md
-      - Clinical paper: guides/paper.md
+      - Diagnostic study: guides/paper.md
       - Ship the decision: guides/shipping.md
       - CI gate: guides/gate.md
       - The slice that broke: guides/slices.md
-      - Language models: guides/language-models.md
       - Cross-validation: guides/cross-validation.md
+      - Language models: guides/language-models.md
       - Rankings: guides/ranking.md
       - Switching a script: guides/switching.md
       - Plots and the report: guides/plots.md
