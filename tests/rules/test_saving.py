@@ -171,7 +171,7 @@ def test_loading_imports_only_numpy():
 @pytest.mark.parametrize(
     ("name", "old", "new", "problem"),
     [
-        ("threshold", '"version": 1', '"version": 2, "new": 1', "version 2 .* Upgrade"),
+        ("threshold", '"version": 1', '"version": 3, "new": 1', "version 3 .* Upgrade"),
         ("threshold", '"version": 1', '"version": true', "version must be"),
         ("threshold", "cutline-rule", "other", "not a Cutline rule"),
         ("threshold", '"model"', '"kind": "band", "model"', "two members"),

@@ -26,7 +26,7 @@ from cutline.rules.decisions import (
 )
 from cutline.rules.scores import Scores
 
-FORMAT, VERSION = "cutline-rule", 1
+FORMAT, VERSION = "cutline-rule", 2
 MOST_BYTES, DEEPEST = 16 << 20, 16
 AnyRule: TypeAlias = Threshold | Band | Confidence | LabelThresholds | Calibration
 Value = TypeVar("Value")
@@ -100,11 +100,11 @@ def to_bytes(rule: Rule) -> bytes:
                 label=quote(label),
             )
     scores = asdict(rule.scores)
-    if scores["categories"] is None:  # so that any reader of this version takes the rule
+    if scores["categories"] is None:
         del scores["categories"]
     document = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if "categories" in scores else 1,  # the lowest, so that older releases read it
         "kind": rule.kind,
         "written_by": f"cutline {__version__}",
         "model": rule.model,
@@ -237,14 +237,15 @@ def _promise(part: _Part) -> Promise:
     )
 
 
-def _rule(document: _Part) -> AnyRule:
+def _rule(document: _Part, version: int) -> AnyRule:
     top = document.members(
         *("format", "version", "kind", "model", "slice", "classes"),
         *("scores", "parameters", "promise", "evidence"),
         optional=["written_by"],
     )
     kind, classes = _KINDS[top["kind"].one_of(_KINDS)], top["classes"].labels(with_rest=True)
-    taken = top["scores"].members("scale", "direction", "columns", optional=["categories"])
+    added = ["categories"] if version >= 2 else []
+    taken = top["scores"].members("scale", "direction", "columns", optional=added)
     scores = Scores(
         taken["scale"].one_of(get_args(Scale)),
         taken["direction"].one_of(get_args(Direction)),
@@ -324,7 +325,7 @@ def from_bytes(content: bytes, name: str) -> AnyRule:
                 newest=VERSION,
             )
         _check_depth(document)
-        return _rule(_Part(document))
+        return _rule(_Part(document), version)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
