@@ -1,7 +1,8 @@
-"""Round numbers, for the ticks of an axis and the stops of a slider."""
+"""Round numbers, for ticks, the stops of a slider, the edges of bins and thresholds."""
 
 import math
-from decimal import ROUND_FLOOR, Context, Decimal
+from collections.abc import Iterable
+from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
@@ -18,10 +19,12 @@ def round_steps(low: float, high: float, about: int) -> Floats:
     return np.array([float(f"{count * factor}e{power}") for count in counts])
 
 
+def first_between(low: float, high: float, candidates: Iterable[float]) -> float:
+    """The first candidate that separates the two values as a threshold at `high` does, or `high`."""
+    return next((number for number in candidates if low < number <= high), high)
+
+
 def rounded_down(value: float, above: float, least_digits: int = 1) -> float:
     """The value cut to the fewest significant digits that leave it above a lower one."""
-    for digits in range(least_digits, 17):
-        short = float(Context(digits, ROUND_FLOOR).create_decimal(Decimal(repr(value))))
-        if above < short <= value:
-            return short
-    return value
+    cuts = (Context(n, ROUND_FLOOR).create_decimal(repr(value)) for n in range(least_digits, 17))
+    return first_between(above, value, map(float, cuts))

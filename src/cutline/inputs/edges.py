@@ -5,21 +5,20 @@ import math
 import numpy as np
 
 from cutline.inputs.columns import whole_as_int
+from cutline.rounding import first_between
 
 
 def roundest_number(low: float, high: float) -> float:
     """The number with the fewest digits above `low` and up to `high`. A 5 counts as half of one."""
     if math.isinf(low) or math.isinf(high):
         return high
-    largest = math.floor(math.log10(max(abs(low), abs(high), 1e-290))) + 1
-    for power in range(largest, largest - 17, -1):
-        for multiple in (10, 5):
-            cut = float(
-                f"{math.floor(high / multiple / 10.0 ** (power - 1)) * multiple}e{power - 1}"
-            )
-            if low < cut <= high:
-                return cut
-    return high
+    largest = math.floor(math.log10(max(abs(low), abs(high), 1e-290)))
+    cuts = (
+        float(f"{math.floor(high / multiple / 10.0**power) * multiple}e{power}")
+        for power in range(largest, largest - 17, -1)
+        for multiple in (10, 5)
+    )
+    return first_between(low, high, cuts)
 
 
 def roundest_time(low: np.datetime64, high: np.datetime64) -> np.datetime64:

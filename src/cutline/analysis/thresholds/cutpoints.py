@@ -5,6 +5,8 @@ import sys
 
 import numpy as np
 
+from cutline.rounding import first_between
+
 _PLAIN_DIGITS = 6  # a decimal this short reads back the same from any text, and from float32
 _LARGEST = sys.float_info.max
 
@@ -25,11 +27,8 @@ def _shortest_near_middle(low: float, high: float) -> float:
     middle, quarter = low / 2 + high / 2, high / 4 - low / 4
     if low < 0 < high and abs(middle) <= quarter:
         return 0.0
-    for digits in range(1, 18):
-        short = float(f"{middle:.{digits}g}")
-        if abs(short - middle) <= quarter and low < short <= high:
-            return short
-    return high
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
+    return first_between(low, high, (short for short in rounded if abs(short - middle) <= quarter))
 
 
 def cutpoint(cleared: float, flagged: float, dtype: np.dtype[np.generic]) -> float:

@@ -6,7 +6,6 @@ from cutline.formatting import UNDEFINED as UNDEFINED
 from cutline.formatting import number as number
 from cutline.formatting import percent as percent
 from cutline.marker import PLAIN, Marker
-from cutline.rounding import rounded_down
 from cutline.text import say
 from cutline.views.content.document import Cell
 
@@ -16,10 +15,9 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if value % 1 == 0 and value < 1e15 else number(value, 3)
 
 
-def threshold(value: float, next_lower: float | None = None) -> str:
-    """Text that flags the same rows when pasted back: exact, or cut above the next score."""
-    short = value if next_lower is None else rounded_down(value, next_lower, 4)
-    return repr(short).removesuffix(".0")
+def threshold(value: float) -> str:
+    """Exact, so that it flags the same rows when pasted back."""
+    return repr(value).removesuffix(".0")
 
 
 def on_scale(value: float, marker: Marker) -> str:
