@@ -204,26 +204,28 @@ def of_clusters_by_cell(
 
 
 def of_clusters_by_bin(sample: Sample, bins: Bins, slopes: Floats, involved: Floats) -> UnitSums:
-    """As `of_clusters_by_cell` for each of the bins' tables, from one pass over the rows."""
+    """As `of_clusters_by_cell` for each of the bins' tables, from one pass over the rows.
+
+    The tables run along the last axis of `slopes` and `involved`, after the cells and any groups.
+    """
 
     def add_up(part: Sample) -> Floats:
-        slots = part.each_row(bins.slots)
+        slots, grouping = part.each_row(bins.slots), part.cluster_grouping()
         count = part.clusters().max() + 1
         cells = part.clusters() + count * (1 - slots % 2)  # the positives come first
         mass = np.ones(part.length) if part.weights.mass is None else part.weights.mass
         whole = np.bincount(cells, mass, 2 * count)
         members, flagged = dict(enumerate(members_of(slots // 2))), np.zeros(2 * count)
-        sums = np.empty((len(_DEGREES), len(bins.listed)))
+        sums = np.empty((len(_DEGREES), *slopes.shape[1:]))
         for table in np.argsort(bins.listed)[::-1]:
             if not bins.cumulative:
                 flagged[:] = 0
             if (rows := members.pop(int(bins.listed[table]), None)) is not None:
                 np.add.at(flagged, cells[rows], mass[rows])
             counts = np.concatenate([flagged, whole - flagged]).reshape(4, count)
-            terms = unit_terms(
-                *(np.einsum("c,ci", cell[:, table], counts) for cell in (slopes, involved))
-            )
-            sums[:, table] = list(map(np.add.reduce, terms))
+            by_cluster = (grouping.at_rows(cell[..., table]) for cell in (slopes, involved))
+            terms = unit_terms(*(np.einsum("c...,c...", cell, counts) for cell in by_cluster))
+            sums[..., table] = np.reshape(list(map(grouping.total, terms)), sums.shape[:-1])
         return sums
 
     return UnitSums(*sample.over_clusters(add_up))

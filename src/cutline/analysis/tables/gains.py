@@ -15,7 +15,7 @@ from cutline.analysis.intervals.variance import (
     weights_inflation,
 )
 from cutline.analysis.tables.estimates import caution_about
-from cutline.arrays import Array, Flags, Floats, Integers, Values
+from cutline.arrays import Array, Flags, Floats, Values
 from cutline.errors import InputError
 from cutline.formulas import Metric, lookup
 from cutline.formulas.calibration import MOST_BINS
@@ -23,7 +23,6 @@ from cutline.inputs.settings import check_whole
 from cutline.marker import Marker
 from cutline.samples.binary import BinarySample
 from cutline.samples.prevalence import for_inference
-from cutline.samples.sample import members_of
 from cutline.studies.study import Part, Study
 from cutline.summaries.counts import Counts
 from cutline.summaries.ranking import Ranking, as_thresholds
@@ -109,26 +108,6 @@ def _recounted(width: int, binned: BinarySample) -> Counts:
     return _counts(binned.total(add_up, 2).reshape(width, 2, -1).transpose(1, 2, 0))
 
 
-def _cluster_sums(by_cell: Floats, cumulative: bool, part: BinarySample) -> Floats:
-    """`UnitSums` by group and bin. `by_cell` has the metric's slopes and its involved cells."""
-    rows, grouping = part.rows, part.cluster_grouping()
-    slots, clusters = 2 * part.clusters() + ~rows.truth, part.clusters().max() + 1
-
-    def by_cluster(chosen: Integers | slice) -> Floats:
-        mass = None if rows.weights.mass is None else rows.weights.mass[chosen]
-        return np.bincount(slots[chosen], mass, 2 * clusters).reshape(-1, 2).T.astype(np.float64)
-
-    totals, flagged, members = by_cluster(slice(None)), np.zeros((2, 1)), members_of(rows.pred)
-    sums = []
-    for place, of_bin in enumerate(np.moveaxis(by_cell, -1, 0)):
-        inside = by_cluster(members[place] if place < len(members) else slice(0))
-        flagged = flagged + inside if cumulative else inside
-        tables = np.concatenate([flagged, totals - flagged])
-        terms = units.unit_terms(*(grouping.at_rows(of_bin) * tables).sum(axis=1))
-        sums.append([np.atleast_1d(grouping.total(term)) for term in terms])
-    return np.moveaxis(np.array(sums), 0, -1)
-
-
 def _design_limits(
     metric: Metric, cumulative: bool, binned: BinarySample, width: int, level: float
 ) -> tuple[Values, Values]:
@@ -141,7 +120,11 @@ def _design_limits(
     if binned.clustered:
         by_cell = np.array([count_slopes(metric, counts), involved_cells(metric, counts)])
         by_cell[0] *= powers[1] > 0  # what a cluster seems to have in an empty cell is rounding
-        sums = units.UnitSums(*binned.over_clusters(partial(_cluster_sums, by_cell, cumulative)))
+        from_lowest = np.arange(width)[::-1]
+        bins = units.Bins(
+            lambda rows: 2 * from_lowest[rows.pred] + rows.truth, from_lowest, cumulative
+        )
+        sums = units.of_clusters_by_bin(binned, bins, *by_cell)
         wider = inflation_from_sums(units.of_cells(powers, *by_cell), sums, binned, level)
     elif binned.weights.sampled:
         wider = weights_inflation(metric, powers, level)
