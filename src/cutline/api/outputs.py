@@ -13,14 +13,13 @@ from cutline.inputs.containers import to_array
 from cutline.inputs.labels import class_key, codes_by_key
 from cutline.inputs.predictions import SCALES
 from cutline.inputs.settings import check_choice
+from cutline.rounding import rounded_down
 from cutline.studies.study import Study
 from cutline.text import say
-from cutline.views.content.numbers import threshold as shortest
 
 Options: TypeAlias = Mapping[str, Any]  # keywords of `evaluate`
-Outputs: TypeAlias = dict[
-    str | None, Array
-]  # by scale, in order of preference; None is what `predict` gives
+# By scale, in order of preference. None is what `predict` gives.
+Outputs: TypeAlias = dict[str | None, Array]
 _SCALES = {"predict_proba": "probability", "decision_function": "score"}
 
 
@@ -125,7 +124,8 @@ def _reproducing(
             scores[labels].min(initial=np.inf).item(),
         )
         if cleared < flagged:
-            return scale, usual if cleared < usual <= flagged else float(shortest(flagged, cleared))
+            shortest = float(rounded_down(flagged, cleared, 4))
+            return scale, usual if cleared < usual <= flagged else shortest
         if data.classes[0] is None:  # one class of many: only its own score can stand for it
             return scale, usual
     return None, None
