@@ -1,13 +1,13 @@
 """Evaluating estimators rather than their predictions. Cross-validation needs scikit-learn."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias, Unpack
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
 
 import numpy as np
 
 from cutline.api.entry import EvaluateOptions
 from cutline.api.evaluation import Evaluation
+from cutline.api.grids import Grid, with_grid
 from cutline.api.outputs import (
     Estimator,
     Options,
@@ -45,7 +45,6 @@ _SEVERAL_OUTPUTS = (
 )
 _TRAIN, _TEST = 0, 1  # the sides of a split
 _AS_LABELS = {"threshold": None, "scale": None, "direction": None}
-Grid: TypeAlias = Mapping[str, Iterable[object]] | Sequence[Mapping[str, Iterable[object]]]
 
 
 def _named(models: Estimator | Mapping[str, Estimator]) -> dict[str, Estimator]:
@@ -210,47 +209,6 @@ def evaluate_fitted(
     return Evaluation(Study(test.dataset, test.settings, training))
 
 
-def _names_of(points: Sequence[Mapping[str, object]]) -> list[str]:
-    """Such as "C=0.0464159": with no pipeline step and six digits, where those tell points apart."""
-    keys = {key for point in points for key in point}
-    last = {key: key.rpartition("__")[2] for key in keys}
-    uses = Counter(last.values())
-    short = {key: name if uses[name] == 1 else key for key, name in last.items()}
-
-    def spelled(value: object, digits: int) -> str:
-        rounded = float(f"{value:.{digits}g}") if isinstance(value, float) else value
-        return " ".join(str(rounded).split())  # an estimator's repr may take several lines
-
-    brief, exact = (
-        [
-            ", ".join(f"{short[key]}={spelled(value, digits)}" for key, value in point.items())
-            or UNNAMED
-            for point in points
-        ]
-        for digits in (6, 17)
-    )
-    return brief if len(set(brief)) == len(set(exact)) else exact
-
-
-def _with_grid(models: dict[str, Estimator], grid: Grid) -> dict[str, Estimator]:
-    from sklearn.base import clone
-    from sklearn.model_selection import ParameterGrid
-
-    if len(models) > 1:
-        raise InputError(
-            "A grid varies one estimator. Pass that one, or a dict of estimators and no grid."
-        )
-    (model,) = models.values()
-    try:
-        points = list(ParameterGrid(grid))
-        return {
-            name: clone(model).set_params(**point)
-            for name, point in zip(_names_of(points), points, strict=True)
-        }
-    except (TypeError, ValueError) as error:
-        raise InputError("The grid does not fit the estimator: {error}", error=error) from error
-
-
 def _fit_and_predict(
     model: Estimator,
     X: object,
@@ -403,7 +361,7 @@ def cross_evaluate(
         ) from None
     from sklearn.utils.parallel import Parallel, delayed
 
-    named = _named(models) if grid is None else _with_grid(_named(models), grid)
+    named = _named(models) if grid is None else with_grid(_named(models), grid)
     if "fold" in options:
         raise InputError(
             "cross_evaluate makes its own folds. For yours, pass cv=PredefinedSplit(fold)."

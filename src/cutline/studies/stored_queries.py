@@ -15,6 +15,7 @@ from cutline.inputs.grouping import Grouping
 from cutline.inputs.groups import Axis, Groups
 from cutline.inputs.labels import distinct_numbers
 from cutline.inputs.queries import Queries
+from cutline.inputs.ranks import are_ranks, direction_needed
 from cutline.inputs.rows import Weights
 from cutline.samples.sample import Sample
 from cutline.storage.store import Store, end_to_end
@@ -22,7 +23,7 @@ from cutline.studies.request import Request
 from cutline.studies.study import Study
 from cutline.summaries.queries import Measure, RankedLists
 from cutline.summaries.rows import Rows
-from cutline.tasks.ranking import are_ranks, by_query, direction_needed
+from cutline.tasks.ranking import by_query
 
 
 def queries_as_clusters(request: Request) -> Request:

@@ -1,6 +1,5 @@
 """Items ranked for each query. Once they are read, each query is one row."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
@@ -16,6 +15,7 @@ from cutline.inputs.markers import ranked_scores
 from cutline.inputs.predictions import Prediction, refuse_undefined
 from cutline.inputs.problem import Problem, Target
 from cutline.inputs.queries import Queries
+from cutline.inputs.ranks import are_ranks, direction_needed
 from cutline.inputs.rows import Weights
 from cutline.marker import Marker
 from cutline.samples.sample import Sample
@@ -25,9 +25,6 @@ from cutline.tasks.task import Task
 from cutline.text import say
 
 _GRADES = "Relevance is 0 for an irrelevant item, and 1 or a higher grade for a relevant one."
-_RANK_NAME = re.compile(r"(?i)(?<![a-z])(ranks?|position)(?![a-z])|순위")
-_NEARLY_ALL = 0.9
-_FIRST_ROWS, _FIRST_QUERIES = 100, 200  # enough to tell ranks from scores
 
 
 def _relevance(truth: Column) -> Array:
@@ -49,39 +46,6 @@ def _scores(column: Column, marker: Marker | None) -> Prediction:
     column = as_numbers(column, "Pass scores, of which the highest is ranked first.")
     refuse_undefined(column)
     return Prediction(column.values, "values", None, column.name)
-
-
-def _count_the_items(values: Array, queries: Integers) -> bool:
-    """Whether nearly all are their place in their query, from 0 or 1, however ties were ranked."""
-    # A number past the end of its list may stand for an item that was not retrieved.
-    placed = values <= np.bincount(queries)[queries]
-    pairs = np.column_stack([queries[placed], values[placed]])
-    ties, sizes = np.unique(pairs, axis=0, return_counts=True)
-    if len(ties) < 1.5 * (queries.max() + 1) or ties[:, 1].max() <= 1:  # constants, or flags
-        return False
-    if len(np.unique(ties[:, 0])) < _NEARLY_ALL * (queries.max() + 1):
-        return False
-    before = sizes.cumsum() - sizes
-    beyond = ties[:, 1] - (before - before[ties[:, 0].searchsorted(ties[:, 0])])
-    fitting = (sizes[(beyond >= first) & (beyond < first + sizes)].sum() for first in (0, 1))
-    return bool(max(fitting) >= _NEARLY_ALL * sizes.sum())
-
-
-def are_ranks(name: str, values: Array, queries: Integers) -> bool:
-    head = values[:_FIRST_ROWS]
-    if (head < 0).any() or (2.0 * head != np.floor(2.0 * head)).any():  # tied ranks may be halves
-        return False
-    first = queries < _FIRST_QUERIES
-    return bool(_RANK_NAME.search(name)) or _count_the_items(values[first], queries[first])
-
-
-def direction_needed(name: str) -> InputError:
-    """Read as scores, ranks would give the metrics of each list reversed."""
-    return InputError(
-        '{name} looks like ranks within each query. If the lowest is best, pass direction="lower"'
-        ' (--direction lower). If the highest is, pass direction="higher".',
-        name=name,
-    )
 
 
 def by_query(
