@@ -346,11 +346,11 @@ class Evaluation(Printable):
         Returns:
             Each `row` by its position in the input, with its `truth` and what was `predicted`.
         """
-        from cutline.analysis.tables import rows as details
+        from cutline.analysis.tables import rows
         from cutline.api.choice import Choice
 
         slice = threshold.slice if isinstance(threshold, Choice) else None
-        return details.predictions(self._study, *self._at(threshold, model, slice))
+        return rows.predictions(self._study, *self._at(threshold, model, slice))
 
     def worst(self, n: int = 10, *, model: Models = None, slice: Slices = None) -> "pl.DataFrame":
         """The rows that each model got most wrong.
@@ -363,9 +363,9 @@ class Evaluation(Printable):
         Returns:
             Rows like those of `predictions`, the worst first.
         """
-        from cutline.analysis.tables import rows as details
+        from cutline.analysis.tables import rows
 
-        return details.worst(self._study, self._study.parts(model, slice), n)
+        return rows.worst(self._study, self._study.parts(model, slice), n)
 
     def residuals(self, *, model: Models = None, slice: Slices = EVERY) -> "pl.DataFrame":
         """How truth − prediction is distributed.
@@ -688,11 +688,14 @@ class Evaluation(Printable):
             >>> ev.gate("old", "new", margin=0.01).verdict
             'fail'
         """
+        from cutline.analysis.comparison.policy import policy
         from cutline.api.gate import gate_of
 
-        return gate_of(
-            self._study, baseline, candidate, metric, margin, require, require_each, observed
+        study = self._study
+        checked = policy(
+            study, baseline, candidate, metric, margin, require, require_each, observed
         )
+        return gate_of(study, checked)
 
     def calibration(
         self,

@@ -1,16 +1,14 @@
 """A gate's verdict."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from cutline.analysis.cautions import of_design
 from cutline.analysis.comparison.gate import gate
-from cutline.analysis.comparison.policy import policy
 from cutline.analysis.frames import frame_of
 from cutline.api.shown import Shown
 from cutline.results.cautions import Finding
-from cutline.results.gate import PASS, TOO_SMALL, Check, Ruling
+from cutline.results.gate import PASS, TOO_SMALL, Check, Policy, Ruling
 from cutline.studies.study import Study
 
 if TYPE_CHECKING:
@@ -94,18 +92,7 @@ class Gate(Shown):
         printer.text(str(self))
 
 
-def gate_of(
-    study: Study,
-    baseline: str | None,
-    candidate: str | None,
-    metric: str | Sequence[str] | None,
-    margin: float | Mapping[str, float],
-    require: str | Sequence[str] | None,
-    require_each: str | Sequence[str] | None,
-    observed: bool,
-) -> Gate:
-    """The work of `Evaluation.gate`, which documents the arguments."""
-    ruling = gate(
-        study, policy(study, baseline, candidate, metric, margin, require, require_each, observed)
-    )
+def gate_of(study: Study, policy: Policy) -> Gate:
+    """The work of `Evaluation.gate`."""
+    ruling = gate(study, policy)
     return Gate(ruling.verdict, ruling, study.settings.lang, of_design(study, tests_slices=True))
