@@ -15,11 +15,13 @@ _OF_UNITS = re.compile(
 )
 _ROWS = re.compile(r"(?<!\{)\b[Rr]ows\b")
 _KOREAN_ROWS = re.compile(r"(\{rows:,\})?(?<![가-힣])행(으로|[이을은과]\b)?")
-_AFTER_A_VOWEL = {None: "", "으로": "로", "이": "가", "을": "를", "은": "는", "과": "와"}
 
 
 def _korean(match: re.Match[str]) -> str:
-    return (f"쿼리 {match[1]}개" if match[1] else "쿼리") + _AFTER_A_VOWEL[match[2]]
+    from cutline.views.particles import particle
+
+    noun = f"쿼리 {match[1]}개" if match[1] else "쿼리"
+    return noun + particle(noun, match[2]) if match[2] else noun
 
 
 def text_in(unit: str, text: str) -> str:

@@ -32,14 +32,6 @@ KOREAN = {
         "각 양성의 점수를 임계값으로 했을 때 정밀도의 평균. 보간하지 않습니다",
     "The largest |recall − fall-out| at any threshold":
         "모든 임계값 중 |재현율 − 위양성률|의 최댓값",
-    "The best recall at any threshold whose specificity meets the limit; no interpolation":
-        "특이도가 기준 이상인 임계값에서 얻는 가장 높은 재현율. 보간하지 않습니다",
-    "The best specificity at any threshold whose recall meets the limit; no interpolation":
-        "재현율이 기준 이상인 임계값에서 얻는 가장 높은 특이도. 보간하지 않습니다",
-    "The best precision at any threshold whose recall meets the limit; no interpolation":
-        "재현율이 기준 이상인 임계값에서 얻는 가장 높은 정밀도. 보간하지 않습니다",
-    "The best recall at any threshold whose precision meets the limit; no interpolation":
-        "정밀도가 기준 이상인 임계값에서 얻는 가장 높은 재현율. 보간하지 않습니다",
     "The mean of −ln(the probability given to the true class)":
         "−ln(정답 클래스에 매긴 확률)의 평균",
     "Log loss in another base, as in log_loss_2 for bits":
@@ -124,6 +116,5 @@ KOREAN = {
     "k must be a whole number, at least 1": "k는 1 이상의 정수여야 합니다",
     "the quantile must be from 0 to 1": "분위수는 0부터 1까지여야 합니다",
     "the power must be at most 0 or at least 1": "지수는 0 이하이거나 1 이상이어야 합니다",
-    "the limit must be from 0 to 1, as in 0.9": "기준은 0.9처럼 0부터 1까지여야 합니다",
 }
 # fmt: on

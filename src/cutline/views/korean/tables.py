@@ -33,7 +33,7 @@ KOREAN = {
     "none": "없음",
     "There are more notes in metrics() and --format csv.": "나머지 비고는 metrics()나 --format csv로 볼 수 있습니다.",
     "the first, in even steps": "앞부분, 고른 간격",
-    "the first": "앞부분", "even steps": "고른 간격", "overall and failing": "전체와 실패한 항목",
+    "the first": "앞부분", "even steps": "고른 간격",
     "even steps, and the peak of {metric}": "고른 간격과 {metric} 최고점",
 }
 # fmt: on
