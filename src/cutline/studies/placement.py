@@ -105,7 +105,7 @@ def _on_disk(
         raise InputError(
             "memory= (--memory) is too small for about {rows:,} rows. Pass at least {megabytes:,}MB.",
             rows=rows,
-            megabytes=math.ceil(least / 1000000.0),
+            megabytes=math.ceil(least / 1e6),
         )
     last, check_unchanged = Table({}), change_guard(path, reading)
 

@@ -50,7 +50,7 @@ class Snapshot:
             raise InputError(
                 "{file} has changed since Cutline began to read it, or the working folder "
                 "has. Evaluate it again once nothing is writing to it.",
-                file=min((path for path, _ in differing)),
+                file=min(path for path, _ in differing),
             ) from None
 
     @contextmanager

@@ -35,6 +35,5 @@ def source_files(source: Source, full_names: bool = False) -> dict[File, Path]:
         if len(_recent) > _SOURCES_KEPT:
             del _recent[next(iter(_recent))]
     files = [(file, path) for (path, _, _), file in opened.items()]
-    return dict(
-        [pair for pair in files if pair[0].start(1)] or files[:1]
-    )  # Spark writes empty parts
+    # Spark writes empty parts.
+    return dict([pair for pair in files if pair[0].start(1)] or files[:1])

@@ -343,9 +343,10 @@ class _Column:
             doubtful = None if self.shows_grouping else grouped
         if self.decimal is None and not self.either_way:
             self.either_way = self._first(text.str.contains(EITHER_WAY))
+        # An exponent, not a division, so that 91% is the float nearest to 0.91.
         plain = pl.lit(text).str.replace_many(
             [_OTHER[mark], mark, "%", *" '’\xa0\u202f"], ["", ".", "e-2", *[""] * 5]
-        )  # an exponent, not a division, so that 91% is the float nearest to 0.91
+        )
         misfit = pl.lit(text).str.replace_all(".", ",", literal=True) if mark == "," else text
         return pl.select(pl.when(fits[mark]).then(plain).otherwise(misfit)).to_series(), doubtful
 

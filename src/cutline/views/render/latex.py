@@ -20,9 +20,7 @@ _GREEK = (
 _ESCAPES = str.maketrans(
     {
         **{symbol: f"\\{symbol}" for symbol in "&%$#_{}"},
-        **{
-            symbol: f"{{{symbol}}}" for symbol in "[]*"
-        },  # which a line break before them would read
+        **{symbol: f"{{{symbol}}}" for symbol in "[]*"},  # or a line break takes them as options
         **{word[0]: f"$\\{word[1:]}$" for word in f"{_GREEK} ≥geq ≤leq ∞infty".split()},
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
