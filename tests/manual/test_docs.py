@@ -66,3 +66,13 @@ def test_examples(page, cli, capfd):
                 assert status == expected, f"{page.name}:{line}: {errors}"
         elif language == "text" and page in GUIDES:
             assert trimmed(body) in trimmed(printed), f"{page.name}:{line} now prints:\n{printed}"
+
+
+@pytest.mark.parametrize("name", ["README.md", "README.ko.md"])
+def test_the_readme_command_runs_in_a_clone(name, cli, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    script = "".join(body for language, *_, body in blocks(ROOT / name) if language == "sh")
+    [(arguments, _)] = commands(script)
+    status, printed, errors = cli(*arguments)
+    assert status == 0, errors
+    assert "ROC AUC" in printed
