@@ -14,7 +14,7 @@ from cutline.text import say
 
 if TYPE_CHECKING:
     from cutline.inputs.queries import Queries
-from cutline.inputs.thresholds import ByLabel
+    from cutline.inputs.thresholds import ByLabel
 
 Given: TypeAlias = Column | dict[Label, Column]  # one column or matrix, or named columns
 
@@ -31,7 +31,7 @@ class Problem(NamedTuple):
     ignore: Sequence[Label]
     ordered: bool  # false where the order of `classes` is only that of some columns
     task_named: bool  # whether the caller named the task, which settles doubts
-    label_thresholds: Mapping[str, ByLabel]  # by model
+    label_thresholds: Mapping[str, "ByLabel"]  # by model
     column_order: Mapping[str, tuple[Label, ...]] | None = None  # as passed, if since rearranged
     audits: Mapping[str, Column] | None = None  # by model: people's scores of a few rows
     query: Column | None = None
