@@ -70,20 +70,20 @@ def frame_by_part(
     import polars as pl
 
     check_polars_can_run()
-    table = pl.DataFrame(dict(columns))
+    series = [pl.Series(name, values) for name, values in columns.items()]
     keys: dict[str, list[str | None]] = {
         "model": [part.model for part in parts],
         "slice": [part.slice for part in parts],
     }
     if len(parts) == 1:  # a constant column takes no memory
-        if len(table) <= 4096:  # a query's set-up would cost more than the repeats
+        if lengths[0] <= 4096:  # a query's set-up would cost more than the repeats
             first = (pl.Series(key, names, pl.String) for key, names in keys.items())
-            return pl.DataFrame([*(key.new_from_index(0, len(table)) for key in first), *table])
-        return table.select(
+            return pl.DataFrame([*(key.new_from_index(0, lengths[0]) for key in first), *series])
+        return pl.DataFrame(series).select(
             *(pl.lit(names[0], pl.String).alias(key) for key, names in keys.items()), pl.all()
         )
     owner = np.repeat(np.arange(len(parts), dtype=np.uint32), lengths)
-    return pl.DataFrame(keys, dict.fromkeys(keys, pl.String))[owner].hstack(table)
+    return pl.DataFrame(keys, dict.fromkeys(keys, pl.String))[owner].hstack(series)
 
 
 def joined(arrays: Sequence[Array]) -> Array:
