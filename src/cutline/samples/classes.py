@@ -118,17 +118,20 @@ class ClassSample(ClassifierSample):
         return self.remember("support", lambda: self.class_totals(lambda rows: rows.weights.mass))
 
     def each(self, metric: Metric, reweigh: Reweigh | None = None) -> Floats:
+        """Each class's value against the rest, along the last axis; NaN where it has no rows."""
         support = self.support()
 
         def of_class(code: int) -> Values:
-            present = support[..., code] > 0
-            if not present.any():
-                return np.full(self.shape, math.nan)
-            column = self.column(code, None if reweigh is None else reweigh(support, code))
-            return np.where(present, column.value(metric), math.nan)
+            factors = None if reweigh is None else reweigh(support, code)
+            return self.column(code, factors).value(metric)
 
-        key = ("each", metric.name, reweigh)
-        return self.remember(key, lambda: np.transpose(self.each_class(of_class)))
+        def build() -> Floats:
+            present, values = support > 0, np.full(support.shape, math.nan)
+            if codes := np.flatnonzero(present.reshape(-1, self.classes).any(axis=0)).tolist():
+                values[..., codes] = np.transpose(self.each_class(of_class, codes))
+            return np.where(present, values, math.nan)
+
+        return self.remember(("each", metric.name, reweigh), build)
 
     def flattened(self) -> BinarySample:
         """Every class's column, one after another, as one binary problem."""
