@@ -102,7 +102,9 @@ def with_a_file_each(
     pred: object, data: object, reading: Reading
 ) -> tuple[object, object, Reading]:
     """Where `data` is a dict of files, the models and how to read them; or else these as given."""
-    if not (isinstance(data, Mapping) and data and all(map(is_path, data.values()))):
+    if data is None or not (
+        isinstance(data, Mapping) and data and all(map(is_path, data.values()))
+    ):
         return pred, data, reading
     files = {str(model): file for model, file in data.items()}
     columns = dict.fromkeys(files, pred)

@@ -100,10 +100,12 @@ class Column:
 
     def has_fractions(self) -> bool:
         """Whether the first rows show measurements or scores rather than labels."""
-        head = self.values[:FIRST_ROWS]
-        return (
-            self.levels is None and head.dtype.kind == "f" and bool((head != np.floor(head)).any())
-        )
+        return self.levels is None and any_fraction(self.values[:FIRST_ROWS])
+
+    def distinct_at_first(self) -> int:
+        """How many different values the first rows hold. `np.unique` would import `numpy.ma`."""
+        head = np.sort(self.values[:FIRST_ROWS])
+        return int(np.count_nonzero(head[1:] > head[:-1])) + 1
 
     def holds_lists(self) -> bool:
         """Whether rows hold lists of labels, which are kept among the levels as tuples."""
@@ -141,6 +143,13 @@ class Column:
         value = self.values[first] if self.levels is None else self.levels[self.values[first]]
         count = int(np.count_nonzero(bad))
         return bad_values(self.name, count, value, int(first[0]), self.place, problem, fix)
+
+
+def any_fraction(values: Array) -> bool:
+    """Whether any value is not whole. The first usually tells."""
+    if values.dtype.kind != "f" or not values.size:
+        return False
+    return values.item(0) % 1 > 0 or bool((values != np.floor(values)).any())
 
 
 def extent(values: Array) -> tuple[float, float]:

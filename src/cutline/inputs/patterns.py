@@ -30,7 +30,7 @@ def are_class_columns(
         return True
     if any(column.levels is not None for column in columns):
         return False
-    if len(np.unique(truth.values[:FIRST_ROWS])) > max(2 * len(models), FEW_CLASSES):
+    if truth.distinct_at_first() > max(2 * len(models), FEW_CLASSES):
         return False
     scored = any(map(Column.has_fractions, columns))
     # In model_0 and model_1 the numbers name models, unless their values add up as probabilities do.
@@ -48,6 +48,8 @@ def models_in_patterns(
     has_classes: bool,
 ) -> Mapping[str, Given]:
     """The models, with each pattern's columns named after their classes or made models of their own."""
+    if Matched not in map(type, names.values()):
+        return columns
     if truth != {} and (not isinstance(truth, Column) or is_wide(truth)):
         return columns
     models = dict(columns)

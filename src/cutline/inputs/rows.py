@@ -16,7 +16,7 @@ from cutline.inputs.prevalence import Shift
 from cutline.inputs.table import how_many
 from cutline.text import say
 
-_FACTORS = {"weight", "count"}
+_FACTORS: tuple[Key, ...] = ("count", "weight")
 NO_ROWS_LEFT = "No rows are left: every row is ignored, or has a missing value or a weight of zero."
 MOST_COUNTED = 2**53  # past this, float64 cannot count one by one
 WEIGHT_RANGE = 1e-40, 1e40  # products of four totals stay finite and above zero
@@ -197,7 +197,7 @@ def rows_left(
         truths = [column for key, column in columns.items() if "truth" in (key, key[0])]
         deleted = np.logical_and.reduce([_holds(truth, ignore) for truth in truths])
         ignored = int(np.count_nonzero(deleted))
-    for key in sorted(columns.keys() & _FACTORS):
+    for key in filter(columns.__contains__, _FACTORS):
         column = columns[key] = as_numbers(columns[key])
         if not column.extent()[0] > 0:
             zero, missing = column.values == 0, column.missing()
@@ -239,7 +239,7 @@ def keep_rows(
         if not len(rows):
             raise InputError(NO_ROWS_LEFT)
         columns = {key: column.take(rows) for key, column in columns.items()}
-    if _FACTORS.isdisjoint(columns):
+    if "weight" not in columns and "count" not in columns:
         return Kept(columns, UNWEIGHTED, rows, tuple(notes), left_out)
     weights = _weights(columns.pop("weight", None), columns.pop("count", None), notes)
     return Kept(columns, weights, rows, tuple(notes), left_out)

@@ -16,7 +16,7 @@ MOST_RESAMPLES = 1_000_000
 
 
 def check_choice(name: str, value: Choice, allowed: Collection[object]) -> Choice:
-    if not isinstance(value, str | None) or value not in allowed:
+    if not (value is None or isinstance(value, str)) or value not in allowed:
         raise InputError(
             "{name} cannot be {value}.{nearest} Choose from {allowed}.",
             name=name,

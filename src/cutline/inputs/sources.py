@@ -123,15 +123,12 @@ def columns_in(
     table: Table, arguments: Mapping[Key, object], bins: BinsByKey = NO_BINS
 ) -> dict[Key, Column]:
     """A column for each argument. A key is a role, or a role and names, as ("pred", "old")."""
-    given = {
-        key: (say("Column {name}", name=quote(value)), table.columns[value])
-        if table.columns and isinstance(value, str)
-        else (argument_name(key), value)
-        for key, value in arguments.items()
-    }
-    check_indexes(dict(given.values()))
-    columns = {}
-    for key, (name, values) in given.items():
+    columns, containers = {}, {}
+    for key, values in arguments.items():
+        name = argument_name(key)
+        if table.columns and isinstance(values, str):
+            name, values = say("Column {name}", name=quote(values)), table.columns[values]
+        containers[name] = values
         if key in bins:
             columns[key] = bins[key].read(values, name, table.place)
             continue
@@ -140,6 +137,7 @@ def columns_in(
             values, name, wide=role is Role.EITHER, any_types=role is Role.LABEL
         )
         columns[key].place = table.place
+    check_indexes(containers)
     return columns
 
 
@@ -199,7 +197,11 @@ def gather(
 def argument_name(key: Key) -> str:
     if isinstance(key, str):
         return key
-    return str(key[0]) + "".join([f"[{quote(name)}]" for name in key[1:] if name is not None])
+    argument = str(key[0])
+    for name in key[1:]:
+        if name is not None:
+            argument += f"[{quote(name)}]"
+    return argument
 
 
 def files_of(data: object, reading: Reading) -> tuple[Path, ...]:

@@ -51,6 +51,8 @@ class BinarySample(ClassifierSample):
         self.threshold, self._risks = threshold, risks
         if bounds is not None:
             self._known["bounds"] = bounds
+        elif risks and not self.prototype.logits:
+            self._known["unsigned"] = True  # which is all that keys need to know of the bounds
 
     def reweighted(self, change: Callable[[Weights], Weights]) -> Self:
         other = super().reweighted(change)
@@ -153,7 +155,7 @@ class BinarySample(ClassifierSample):
             return self.row_ranking()
         if self.store is not None:
             return stored_ranking(Stored(self.store, self.prototype, self.length), traced=False)
-        scores, least, _ = self._sortable()
+        scores, least = (widen(pred), 0) if "unsigned" in self._known else self._sortable()[:2]
         return rank_keys(labelled_keys(scores, truth, least))
 
     def row_ranking(self) -> Ranking:

@@ -130,6 +130,5 @@ class TwoClassSample(BinarySample):
     def suited(self, metric: Metric) -> tuple[Metric, Sample]:
         if metric.reads is Reads.CLASS_COUNTS:
             return metric, self.as_classes()
-        if self.weights.shift is None:
-            return super().suited(metric)
-        return for_inference(*super().suited(metric))
+        suited = super().suited(metric)
+        return suited if self.weights.shift is None else for_inference(*suited)

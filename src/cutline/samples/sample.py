@@ -32,6 +32,7 @@ from cutline.summaries.terms import (
 
 Result = TypeVar("Result")
 Made = TypeVar("Made", bound=Rows)
+_ROWS = attrgetter("rows")
 _ROWS_A_GROUP = 4  # in a block, at least
 
 
@@ -152,7 +153,7 @@ class Sample:
     ) -> Made | Stored:
         """Rows made from these, and from the same rows of any others. `saved` ones are made once."""
         if self.store is None:
-            return make(self.rows, *(other.rows for other in others))
+            return make(self.rows, *map(_ROWS, others))
         store = self._chunks(others).derive(lambda every: make(*every))
         prototype = make(self.prototype, *(other.prototype for other in others))
         return Stored(store.saved() if saved else store, prototype, self.length)
@@ -179,7 +180,7 @@ class Sample:
     ) -> list[Result]:
         """`work` on each block of rows, and on the same rows of any other models."""
         if self.store is None:
-            return _scan(work, width, [self.rows, *(other.rows for other in others)])
+            return _scan(work, width, [self.rows, *map(_ROWS, others)])
         return list(chain.from_iterable(self._chunks(others).map(partial(_scan, work, width))))
 
     def total(self, work: Callable[..., Result], width: float = 1, *others: "Sample") -> Result:

@@ -52,12 +52,11 @@ class Dataset(NamedTuple):
         return self._replace(notes=(*left_out.notes(), *self.notes), **left_out._asdict())
 
 
-def _given(
-    columns: Mapping[Key, Column], key: tuple[str] | tuple[str, Label], names: object
-) -> Given:
+def _given(columns: Mapping[Key, Column], key: Key, names: object) -> Given:
     """The column under this key, or the named columns that belong to it."""
-    members = [columns[member] for member in keyed(key, names)]
-    return dict(zip(names, members, strict=True)) if isinstance(names, Named) else members[0]
+    if not isinstance(names, Named):
+        return columns[key]
+    return {name: columns[member] for name, member in zip(names, keyed(key, names), strict=True)}
 
 
 def is_one_model(
@@ -67,9 +66,13 @@ def is_one_model(
     return (task is None or TASKS[task].has_classes) and are_class_columns(truth, models, classes)
 
 
-def _problem(request: Request, columns: Mapping[Key, Column]) -> Problem:
+def _check_scale(scale: str) -> str:
+    return check_choice("scale", scale, SCALES)
+
+
+def _problem(request: Request, columns: Mapping[Key, Column], audits: Sequence[Key]) -> Problem:
     """The truth and each model's columns, with the options that concern them."""
-    options, truth = request.options, _given(columns, ("truth",), request.truth)
+    options, truth = request.options, _given(columns, "truth", request.truth)
     models: Mapping[str, Given] = {
         model or UNNAMED: _given(columns, ("pred", model), names)
         for model, names in request.models.items()
@@ -88,7 +91,7 @@ def _problem(request: Request, columns: Mapping[Key, Column]) -> Problem:
             most_models=MOST_MODELS,
         )
     markers = None
-    if any(part is not None for part in (options.direction, options.categories, options.threshold)):
+    if not (options.direction is None and options.categories is None and options.threshold is None):
         markers = read_markers(options.direction, options.categories, options.threshold, models)
     thresholds, label_thresholds = read_thresholds(options.threshold, models, markers or {})
     return Problem(
@@ -97,33 +100,31 @@ def _problem(request: Request, columns: Mapping[Key, Column]) -> Problem:
         options.positive,
         options.classes,
         thresholds,
-        by_model(
-            options.scale, "scale", models, lambda scale: check_choice("scale", scale, SCALES)
-        ),
+        by_model(options.scale, "scale", models, _check_scale),
         options.ignore or (),
         options.ordered,
         options.task is not None,
         label_thresholds,
         query=columns.get("query"),
         markers=markers,
-        audits={str(key[1] or UNNAMED): columns[key] for key in request.audits},
+        audits={str(key[1] or UNNAMED): columns[key] for key in audits} if audits else None,
     )
 
 
 def assemble(request: Request, columns: dict[Key, Column]) -> Dataset:
     """Apply every rule to the columns of a request."""
-    options = request.options
+    options, audits = request.options, request.audits
     kept = keep_rows(
         columns,
         drop_missing=options.drop_missing,
-        optional=request.slicers + request.audits,
+        optional=request.slicers + audits,
         ignore=options.ignore,
     )
     columns, weights = kept.columns, kept.weights
     counted = options.task is None and weights.copies is not None
     if counted and all(column.sizes is None for column in columns.values()):
         standing_for(columns, label_sizes(columns, weights.copies))
-    problem = _problem(request, columns)
+    problem = _problem(request, columns, audits)
     task, problem = identify(problem) if options.task is None else (TASKS[options.task], problem)
     task.check_options(problem)
     if "direction" not in task.options and (options.categories or problem.markers):
@@ -134,7 +135,7 @@ def assemble(request: Request, columns: dict[Key, Column]) -> Dataset:
         )
     target = task.read(problem)
     notes = [*kept.notes, *request.notes, *target.notes]
-    notes += audit_notes(target.predictions, weights) if request.audits else []
+    notes += audit_notes(target.predictions, weights) if audits else []
     if clipped := [model for model, pred in target.predictions.items() if pred.clipped]:
         clipping = "Probabilities just outside [0, 1] were taken as 0 or 1 for {models}."
         notes.append(say(clipping, models=some(clipped)))

@@ -25,11 +25,12 @@ if TYPE_CHECKING:
     from cutline.inputs.bins import Shares
 
 
-def keyed(key: tuple[str] | tuple[str, Label], given: object) -> dict[Key, object]:
-    """One column, or each of several named ones, under its key."""
-    if isinstance(given, Named):
-        return {(*key, name): values for name, values in given.items()}
-    return {key if len(key) > 1 else key[0]: given}
+def keyed(key: Key, given: object) -> dict[Key, object]:
+    """One column under this key, or each of several named ones under the key and its name."""
+    if not isinstance(given, Named):
+        return {key: given}
+    stem = (key,) if isinstance(key, str) else key
+    return {(*stem, name): values for name, values in given.items()}
 
 
 class Options(NamedTuple):
@@ -70,7 +71,7 @@ class Request(NamedTuple):
     @property
     def audits(self) -> tuple[Key, ...]:
         """The keys of people's scores, which most rows lack."""
-        return tuple(key for key in self.columns if key[0] == "audited")
+        return tuple([key for key in self.columns if key[0] == "audited"])
 
     def having(self, **options: Any) -> "Request":
         return self._replace(options=self.options._replace(**options))
@@ -93,7 +94,7 @@ class Request(NamedTuple):
 
     def grouped(self, columns: dict[Key, Column]) -> dict[Key, Column]:
         """The columns as read, with equal shares cut, and with one column of clusters."""
-        further = [key for key in columns if key[0] == "cluster"]
+        further = [key for key in columns if key[0] == "cluster"] if "cluster" in columns else []
         if not (further or self.equal_shares()):
             return columns
         rows = self.rows_left(columns)[0]
@@ -195,7 +196,8 @@ def request(
         rules = UnnamedTask() if options.task is None else TASKS[options.task]
         true_columns, models, by_row, _, flattened = as_rows(given, rules)
         notes = cell_notes("cluster" in by_row) if flattened else ()
-    columns = keyed(("truth",), true_columns)
+    columns = keyed("truth", true_columns)
     for model, values in models.items():
         columns |= keyed(("pred", model), values)
-    return Request(true_columns, models, slicers, {**columns, **by_row}, options, notes, binned)
+    columns.update(by_row)
+    return Request(true_columns, models, slicers, columns, options, notes, binned)

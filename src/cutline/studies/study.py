@@ -44,6 +44,11 @@ def whole_sample(data: Dataset, model: str) -> Sample:
     return data.task.sample(data.truth, prediction, data.weights, len(data.classes))
 
 
+def _most_folds_hold_one_class(sample: Sample) -> bool:
+    truths = [fold.rows.truth for fold in sample.folds().values()]
+    return 2 * sum(bool((truth == truth[0]).all()) for truth in truths) > len(truths) > 1
+
+
 class Study:
     has_intervals = True
 
@@ -79,7 +84,15 @@ class Study:
                 "There are several models: {models}. Name one with model=.",
                 models=listing(self.models),
             )
-        return self.parts(name, None)[0].model
+        return self.models[0] if name is None else self._chosen(name)[0]
+
+    def _chosen(self, model: object) -> list[str]:
+        """The models meant by a name or a list of names, each once."""
+        names = map(str, model) if isinstance(model, (list, tuple)) and model else [str(model)]
+        chosen = list(dict.fromkeys(names))
+        for name in chosen:
+            check_choice("model", name, self.dataset.predictions)
+        return chosen
 
     def metric(self, name: object) -> Metric:
         """The metric with this name, which may take its direction and range from these scores."""
@@ -91,27 +104,24 @@ class Study:
 
     def parts(self, model: object = None, slice: object = EVERY) -> list[Part]:
         """The chosen models (all if None) on the chosen slice."""
-        models = self.models
-        if model is not None:
-            models = list(
-                dict.fromkeys(
-                    map(str, model if isinstance(model, list | tuple) and model else [model])
-                )
-            )
-            for name in models:
-                check_choice("model", name, self.dataset.predictions)
+        models = self.models if model is None else self._chosen(model)
         if slice is EVERY:
             return [Part(name, group) for name in models for group in (None, *self.slices)]
-        if slice is not None and not self.slices:
+        group = self.slice(slice)
+        return [Part(name, group) for name in models]
+
+    def slice(self, name: object) -> str | None:
+        """The one slice meant, or None for the whole data."""
+        if name is None or name is EVERY:
+            return None
+        if not self.slices:
             raise InputError("There are no slices. Pass by= (--by) to make them.")
-        if slice is not None:
-            check_choice("slice", slice := str(slice), self.slice_codes)
-        return [Part(name, slice) for name in models]
+        return check_choice("slice", str(name), self.slice_codes)
 
     def scopes(self, slice: object = EVERY) -> list[Scope]:
         """The chosen slice, or the whole data and then all the slices, as few samples as can be."""
         if slice is not EVERY:
-            return [self.parts(self.models[0], slice)[0].slice]
+            return [self.slice(slice)]
         every, step = range(len(self.slices)), _MOST_CELLS // max(len(self.dataset.classes), 4)
         return [None, *(every[start : start + step] for start in every[::step])]
 
@@ -209,13 +219,12 @@ class Study:
         """Any model on all the rows, for facts that do not depend on the model."""
         return self.sample(Part(self.models[0], None))
 
-    @cached_property
+    @property
     def has_one_class_folds(self) -> bool:
         """Whether most folds hold one class, so that each fit leans away from its own test rows."""
         if not (self.dataset.classes and self.dataset.folds):
             return False
-        truths = [fold.rows.truth for fold in self.whole().folds().values()]
-        return 2 * sum(bool((own == own[0]).all()) for own in truths) > len(truths) > 1
+        return self.whole().fixed(_most_folds_hold_one_class)
 
     def against_rest(self, part: Part, code: int) -> "Study":
         """One class of one model, as a binary study."""

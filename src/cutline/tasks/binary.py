@@ -17,7 +17,7 @@ from cutline.inputs.classes import (
     recode,
     score_difference,
 )
-from cutline.inputs.columns import Column, as_numbers
+from cutline.inputs.columns import Column, any_fraction, as_numbers
 from cutline.inputs.labels import (
     UNDERSTOOD_PAIRS,
     Labels,
@@ -249,8 +249,7 @@ def _mostly_differ(values: Array) -> bool:
 
 
 def _as_labels(column: Column, pair: Pair, task_named: bool) -> Flags | None:
-    head = column.values[:64]
-    if head.dtype.kind == "f" and (head.item(0) % 1 > 0 or (head != np.floor(head)).any()):
+    if any_fraction(column.values[:64]):
         return None
     if column.levels is None and column.sizes is None and _mostly_differ(column.values):
         return None

@@ -174,7 +174,7 @@ def _task_of_columns(
     if positive is None and classes is None and truth.time:
         return REGRESSION
     measured = positive is None and truth.has_fractions()
-    if measured and len(np.unique(truth.values[:FIRST_ROWS])) > FEW_CLASSES:
+    if measured and truth.distinct_at_first() > FEW_CLASSES:
         doubts.refuse_swapped(truth, predictions, _IF_VALUES)
         return REGRESSION
     labels = encode(truth)

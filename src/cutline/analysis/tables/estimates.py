@@ -25,7 +25,8 @@ from cutline.studies.study import Part, Scope, Study
 from cutline.summaries.counts import Counts
 from cutline.text import say
 
-_ONLY_TOTALS = say("No interval: only totals were accumulated.")
+_NO_INTERVAL = Interval(None, None, None)
+_ONLY_TOTALS = Interval(None, None, None, say("No interval: only totals were accumulated."))
 
 
 class Estimator:
@@ -120,9 +121,9 @@ class Estimator:
     def _limits(self, metric: Metric, sample: Sample, value: Values) -> Interval:
         study, interval = self._study, self._interval
         if interval is None:
-            return Interval(None, None, None)
+            return _NO_INTERVAL
         if interval == "auto" and not study.has_intervals:
-            return Interval(None, None, None, _ONLY_TOTALS)
+            return _ONLY_TOTALS
         method = method_for(metric, interval, strict=len(self._metrics) == 1)
         settings = study.settings.with_resamples(self._resamples)
         if self._level is not None:
@@ -130,6 +131,19 @@ class Estimator:
         if method == interval:  # one that was asked for by name is the textbook's, even with folds
             return intervals(metric, sample, value, method, settings)
         return pooled_intervals(study, metric, sample, value, method, settings)
+
+
+def estimate(
+    study: Study,
+    name: str,
+    model: str,
+    slice: str | None = None,
+    interval: str | None = "auto",
+    resamples: int = 1_000,
+) -> Estimate:
+    """One metric of one model, on the whole data or one slice."""
+    (fields,) = Estimator(study, [name], model, interval, resamples).on(slice)
+    return Estimate(model, slice, *fields)
 
 
 def estimates(
