@@ -6,7 +6,7 @@ from typing import Self
 from cutline.analysis.selection import named
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Direction, Language, Scale, TaskName
-from cutline.api.speaking import Speaking, speaking
+from cutline.api.localized import Localized, localized
 from cutline.arrays import ArrayLike, Label
 from cutline.errors import InputError, quote
 from cutline.inputs.settings import settings
@@ -15,7 +15,7 @@ from cutline.studies.accumulation import Accumulation
 from cutline.studies.request import Options, request
 
 
-class Accumulator(Speaking):
+class Accumulator(Localized):
     """Takes batches from a training loop or from worker processes, in any split and order.
 
     Predicted labels take constant memory. So do scores and values, if `metrics` names only metrics
@@ -34,7 +34,7 @@ class Accumulator(Speaking):
         0.5
     """
 
-    @speaking
+    @localized
     def __init__(
         self,
         metrics: str | Iterable[str] | None = None,

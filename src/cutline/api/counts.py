@@ -6,7 +6,7 @@ from numbers import Real
 
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Language
-from cutline.api.speaking import speaking
+from cutline.api.localized import localized
 from cutline.errors import InputError
 from cutline.inputs.settings import check_whole, settings
 from cutline.studies.placement import study_of
@@ -45,7 +45,7 @@ def _cell(name: str, count: object) -> int:
     return check_whole(name, count, 0, _LARGEST_CELL)
 
 
-@speaking
+@localized
 def from_counts(
     *,
     tp: int,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, TypedDict
 
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Direction, Language, Scale, TaskName
-from cutline.api.speaking import speaking
+from cutline.api.localized import localized
 from cutline.arrays import ArrayLike, Floats, Label
 from cutline.formulas import catalogue
 from cutline.inputs.arguments import with_a_file_each
@@ -62,7 +62,7 @@ class EvaluateOptions(TypedDict, total=False):
     lang: Language
 
 
-@speaking
+@localized
 def evaluate(
     truth: Columns,
     pred: Columns | Mapping[str, Columns],
@@ -203,7 +203,7 @@ def box_stats(values: ArrayLike, *, fence: float = 1.5) -> BoxStats:
     return box(_numbers(values), fence=abs(check_threshold(fence, "fence")))
 
 
-@speaking
+@localized
 def plot_box(
     values: ArrayLike,
     *,

@@ -8,6 +8,7 @@ import numpy as np
 from cutline.api.entry import EvaluateOptions
 from cutline.api.evaluation import Evaluation
 from cutline.api.grids import Grid, with_grid
+from cutline.api.localized import localized
 from cutline.api.outputs import (
     Estimator,
     Options,
@@ -18,7 +19,6 @@ from cutline.api.outputs import (
     outputs_of,
     study_for,
 )
-from cutline.api.speaking import speaking
 from cutline.api.splits import Splits, splits_of
 from cutline.arrays import Array, ArrayLike, Label
 from cutline.errors import InputError, listing, quote
@@ -142,7 +142,7 @@ def _check_unnamed_scores(name: str, values: Array, data: Dataset, stated: bool)
         )
 
 
-@speaking
+@localized
 def evaluate_fitted(
     models: Estimator | Mapping[str, Estimator],
     X: object,
@@ -313,7 +313,7 @@ def _stacked(
     return data, study.settings._replace(implied=tuple(design.keys() - options.keys()))
 
 
-@speaking
+@localized
 def cross_evaluate(
     models: Estimator | Mapping[str, Estimator],
     X: object,

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.api.entry import Bins, Data, Path
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Language
-from cutline.api.speaking import speaking
+from cutline.api.localized import localized
 from cutline.errors import InputError, quote
 from cutline.inputs.arguments import is_name_list
 from cutline.inputs.settings import settings
@@ -47,7 +47,7 @@ def named_runs(runs: Sequence[tuple[str | None, Path]]) -> dict[str, Path]:
     return named
 
 
-@speaking
+@localized
 def evaluate_runs(
     qrels: Path,
     runs: Path | Sequence[Path] | Mapping[str, Path],

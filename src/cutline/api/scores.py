@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from cutline.api.entry import Bins, Column, Columns, Data
 from cutline.api.evaluation import Evaluation
 from cutline.api.kinds import Direction, Language
-from cutline.api.speaking import speaking
+from cutline.api.localized import localized
 from cutline.errors import InputError, listing
 from cutline.inputs.arguments import with_a_file_each
 from cutline.inputs.audited import audit_columns
@@ -38,7 +38,7 @@ def _in_logs(
     return scores, data, reading
 
 
-@speaking
+@localized
 def evaluate_scores(
     scores: Columns | None = None,
     *,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cutline.api.speaking import Speaking
+from cutline.api.localized import Localized
 from cutline.inputs.settings import check_whole
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cutline.views.content.document import Document
 
 
-class Printable(Speaking):
+class Printable(Localized):
     """Something that reads well in a terminal, in a notebook and as Markdown."""
 
     @property

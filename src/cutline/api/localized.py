@@ -28,7 +28,7 @@ def _in_korean() -> Iterator[None]:
         warning_translator.reset(token)
 
 
-def speaking(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def localized(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Make a function refuse and warn in the language of its `lang` keyword, or of its object."""
     is_method = function.__code__.co_varnames[:1] == ("self",) and function.__name__ != "__init__"
 
@@ -42,11 +42,11 @@ def speaking(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
     return call
 
 
-class Speaking:
+class Localized:
     """An object whose public methods refuse and warn in the language of its `_lang`."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for name, member in list(vars(cls).items()):
             if isinstance(member, FunctionType) and (name[0] != "_" or name in _DISPLAYS):
-                setattr(cls, name, speaking(member))
+                setattr(cls, name, localized(member))
