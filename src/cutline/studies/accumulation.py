@@ -20,8 +20,7 @@ from cutline.studies.dataset import Dataset, assemble
 from cutline.studies.merging import Batch
 from cutline.studies.request import Options, Request
 from cutline.studies.study import Scope, Study, whole_sample
-from cutline.studies.totals import TotalledSample, Totals, row_losses, totals_suffice
-from cutline.tasks.regression import Regression
+from cutline.studies.totals import TotalledSample, Totals, row_losses, totalled_task
 from cutline.text import say
 
 _REDUCE_EVERY, _MOST_WAITING = 1 << 16, 256  # rows, and batches
@@ -103,7 +102,7 @@ class Accumulation:
     def __init__(self, options: Options, settings: Settings) -> None:
         self.options, self._settings = options, settings
         self._counting = _counts_suffice(settings)
-        self._totalling = totals_suffice(list(map(lookup, settings.metrics)), options.task)
+        self._totalled_task = totalled_task(list(map(lookup, settings.metrics)), options.task)
         self._request: Request | None = None  # the first batch's, which the rest must match
         self._waiting: list[Batch] = []  # small batches are reduced together, for speed
         self._unmerged: list[Batch] = []
@@ -119,7 +118,7 @@ class Accumulation:
         rows = np.arange(batches.length(columns)) if left is None else left
         if len(rows):
             ignore, (least, most) = request.options.ignore, WEIGHT_RANGE
-            if not self._totalling:  # where `assemble` checks the weights
+            if not self._totalled_task:  # where `assemble` checks the weights
                 keep_rows(dict(columns), drop_missing=True, optional=request.slicers, ignore=ignore)
             columns = batches.taken(columns, rows)
             if "weight" in columns and not least <= columns["weight"].extent()[1] <= most:
@@ -131,8 +130,8 @@ class Accumulation:
             if self._counting:
                 request, columns = labelling.as_labels(request, columns, self._request)
             losses = {}
-            if self._totalling:
-                request = request.having(task=Regression.name)
+            if self._totalled_task:
+                request = request.having(task=self._totalled_task)
                 losses = row_losses(assemble(request, dict(columns)), self._settings.metrics)
             self._match(_without_values(request, columns))
             self._waiting.append(Batch(columns, {}, losses))
@@ -150,7 +149,7 @@ class Accumulation:
         if not self._waiting:
             return
         batch = merging.concatenated(self._waiting)
-        if self._totalling:
+        if self._totalled_task:
             assert self._request is not None
             batch = merging.totalled(self._request, batch)
         if batch.totals or merging.holds_labels(batch.rows, self._counting):
@@ -178,7 +177,7 @@ class Accumulation:
         self.reduce()
         data = merging.dataset_of(self._request, self._merged + self._unmerged)
         data = data.after(self._left_out)
-        if self._totalling:
+        if self._totalled_task:
             return _TotalledStudy(data, self._settings, self._merged[0].totals)
         if self._counting:
             data = labelling.labelled(self._request, data)

@@ -16,7 +16,6 @@ from cutline.storage.store import each_array
 from cutline.studies.dataset import Dataset
 from cutline.summaries.rows import Rows, ValueRows
 from cutline.tasks import TASKS
-from cutline.tasks.regression import Regression
 
 Result = TypeVar("Result")
 Loss: TypeAlias = Floats | tuple[Floats, ...]  # a term, or the parts of one, as WAPE's has two
@@ -25,10 +24,12 @@ _WITH_MOMENTS = (regression.truth, regression.prediction, regression.error)
 _WITH_LARGEST = (regression.absolute_error, regression.true_size)
 
 
-def totals_suffice(metrics: Sequence[Metric], task: str | None) -> bool:
-    """Whether these are all errors that add up, of rows that can only hold values."""
+def totalled_task(metrics: Sequence[Metric], task: str | None) -> str | None:
+    """The one task that these metrics suit, if running totals are enough to give them all."""
+    if {each.summed is not None for each in metrics} != {True}:
+        return None
     tasks = set(TASKS if task is None else [task]).intersection(*(each.tasks for each in metrics))
-    return tasks == {Regression.name} and {each.summed is not None for each in metrics} == {True}
+    return next((name for name in tasks if len(tasks) == 1 and TASKS[name].kept_as_totals), None)
 
 
 def _summed(name: str) -> tuple[Values, ...]:

@@ -32,6 +32,7 @@ class Regression(Task):
         "box": "residual_boxes",
     }
     report = ("residuals",)
+    kept_as_totals = True
     cautions = ("few_rows", "mean", "weak_slices")
     steady_metric = "mae"  # one outlier can carry a slice's RMSE
 

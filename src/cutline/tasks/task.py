@@ -33,6 +33,7 @@ class Task(ABC):
     options: ClassVar[tuple[str, ...]] = ()  # those of `evaluate` that suit only some tasks
     takes: ClassVar[str] = "one column of truth and one of predictions"
     numbers_are_codes: ClassVar[bool] = False  # if so, 1.1 and 1.10 in a file are two classes
+    kept_as_totals: ClassVar[bool] = False  # whether running totals can stand for its rows
     unit: ClassVar[str] = "rows"  # what its sizes count
     has_truth: ClassVar[bool] = True  # if not, the predictions are already scores of the answers
     several_labels: ClassVar[bool] = False  # whether the truth has a column for each label
