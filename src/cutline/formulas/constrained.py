@@ -36,8 +36,8 @@ def counts_at(s: Steps) -> Counts:
 
 def attained(target: Metric, constraint: Metric, bound: Values, c: Counts) -> Values:
     """The target times its sign where the constraint meets the bound, and its worst elsewhere."""
-    held = constraint.formula(c)
-    met = held >= bound - ROUNDING if sign(constraint) > 0 else held <= bound + ROUNDING
+    rate = constraint.formula(c)
+    met = rate >= bound - ROUNDING if sign(constraint) > 0 else rate <= bound + ROUNDING
     return np.fmax(np.where(met, sign(target) * target.formula(c), -1.0), worst(target))
 
 

@@ -136,8 +136,8 @@ def by_rows(metric: Metric, samples: Sequence[Sample], resamples: int, seed: int
 def _by_steps(metric: Metric, sample: BinarySample, resamples: int, seed: int) -> Floats:
     """Rows that a ranking cannot tell apart are drawn together: a step's positives, a gap's negatives."""
     tp, fp = (cell[::-1] for cell in sample.tally().counts[:2])
-    held = rises(tp) > 0
-    ends = np.flatnonzero(held | np.append(held[1:], True))  # of the steps and the gaps
+    is_step = rises(tp) > 0
+    ends = np.flatnonzero(is_step | np.append(is_step[1:], True))  # of the steps and the gaps
     gained, lost = rises(tp[ends]), rises(fp[ends])
     return _by_cell(of_scores(metric, gained, lost), np.append(gained, lost), resamples, seed)
 

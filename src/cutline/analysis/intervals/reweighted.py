@@ -141,13 +141,13 @@ def of_scores(metric: Metric, gained: Array, lost: Array) -> ByCell:
 
     The cells are each step's positives, the negatives between steps, and those that tie with one.
     """
-    held, opposed = gained > 0, lost > 0
-    held[0] |= not held.any()
-    opens = held
-    if trace_ranking(metric).terms <= ROC_TERMS:
-        opens = held & (opposed | np.append(True, (opposed | ~held)[:-1]))
-    passed = opens.cumsum()
-    steps, any_tied = int(passed[-1]), bool((held & opposed).any())
+    positive, negative = gained > 0, lost > 0  # which classes each score has
+    positive[0] |= not positive.any()
+    starts_step = positive
+    if trace_ranking(metric).terms <= ROC_TERMS:  # positives with no negative between are one step
+        starts_step = positive & (negative | np.append(True, (negative | ~positive)[:-1]))
+    steps_so_far = starts_step.cumsum()
+    steps, any_tied = int(steps_so_far[-1]), bool((positive & negative).any())
 
     def statistic(totals: Array) -> Values:
         drawn = totals[:, :steps]
@@ -163,7 +163,9 @@ def of_scores(metric: Metric, gained: Array, lost: Array) -> ByCell:
             _StepsAsRanking(Steps(drawn, tp, at_or_above, above, tp[:, -1:], running[:, -1:]))
         )
 
-    cells = np.concatenate([np.maximum(passed - 1, 0), passed + steps + steps * (held & opposed)])
+    cells = np.concatenate(
+        [np.maximum(steps_so_far - 1, 0), steps_so_far + steps + steps * (positive & negative)]
+    )
     return ByCell(cells, (2 + any_tied) * steps + 1, statistic)
 
 
