@@ -132,5 +132,5 @@ def test_screen_and_command(cli, tmp_path):
     ev = cutline.evaluate("y", "p", data=path, scale="score", lang="ko")
     assert "구간이 10개보다 적습니다" in str(ev.show("gains"))
     rows().write_csv(path)
-    ran = cli("gains", path, "--truth", "y", "--pred", "p", "--quantiles", "4", "--format", "json")
+    ran = cli("gains", path, "--truth", "y", "--pred", "p", "--bins", "4", "--format", "json")
     assert [row["bin"] for row in json.loads(ran[1])] == [1, 2, 3, 4]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cutline.analysis.selection import typed_names
 from cutline.analysis.thresholds.choice import findings, searches
 from cutline.analysis.thresholds.goals import goal
 from cutline.api.chosen import Evidenced, performance_table
@@ -55,6 +56,7 @@ class Choice(Evidenced[Findings]):
     _language: str = field(compare=False)
     _origin: Origin = field(compare=False)
     _evidence: Findings | Callable[[], Findings] = field(compare=False)
+    _typed_names: frozenset[str] = field(default=frozenset(), compare=False)
 
     def __bool__(self) -> bool:
         return self.threshold is not None
@@ -155,8 +157,10 @@ class Choice(Evidenced[Findings]):
 
     def _document(self, digits: int = 4) -> "Document":
         from cutline.views.content.choices import choice_document
+        from cutline.views.content.clinical import with_clinical_labels
 
-        return choice_document(self.threshold, self.model, self.slice, self._findings, digits)
+        document = choice_document(self.threshold, self.model, self.slice, self._findings, digits)
+        return with_clinical_labels(document, self._typed_names)
 
 
 def choice_of(
@@ -176,6 +180,8 @@ def choice_of(
     promised = aim.promised and bool(aim.required) and best.threshold is not None
     source = origin(study, best.part, aim.required, promised)
     threshold = source.marker.outward(best.threshold)
+    names = [maximize, minimize, *(need.typed for need in aim.required), *study.settings.metrics]
+    typed = typed_names([name for name in names if name])
     return Choice(
-        threshold, *best.part, promised, best.counts(), study.settings.lang, source, evidence
+        threshold, *best.part, promised, best.counts(), study.settings.lang, source, evidence, typed
     )

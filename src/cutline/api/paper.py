@@ -24,10 +24,12 @@ class PaperTable(Printable):
     @property
     def methods(self) -> str:
         """The rows, events, thresholds and methods, as sentences in the evaluation's language."""
+        from cutline.views.content.clinical import clinical_wording
         from cutline.views.content.paper import paper_methods
         from cutline.views.language import translate
 
-        return translate(paper_methods(self._paper), self._lang)
+        worded = clinical_wording(self._paper.typed_names)
+        return translate(worded(paper_methods(self._paper)), self._lang)
 
     def table(self) -> "pl.DataFrame":
         """The cells as text: a row for each slice and metric, and a column for each model."""
@@ -72,6 +74,8 @@ class PaperTable(Printable):
         return latex(grid, [note for note in notes if isinstance(note, Line)])
 
     def _document(self, stacked: bool = False) -> "Document":
+        from cutline.views.content.clinical import with_clinical_labels
         from cutline.views.content.paper import paper_footnotes, paper_grid
 
-        return [paper_grid(self._paper, self._digits, stacked), *paper_footnotes(self._paper)]
+        document = [paper_grid(self._paper, self._digits, stacked), *paper_footnotes(self._paper)]
+        return with_clinical_labels(document, self._paper.typed_names)

@@ -23,6 +23,7 @@ class Plan(Shown):
     _level: float
     _lang: str = "en"
     _cautions: tuple[Finding, ...] = ()
+    _typed_names: frozenset[str] = frozenset()
 
     @property
     def rows(self) -> int:
@@ -40,8 +41,10 @@ class Plan(Shown):
 
     def _document(self, digits: int = 4) -> "Document":
         from cutline.views.content.cautions import with_cautions
+        from cutline.views.content.clinical import with_clinical_labels
         from cutline.views.content.plan import plan_document
         from cutline.views.content.units import document_in
 
         document = plan_document(self._size, self._unit, self._level, digits)
+        document = with_clinical_labels(document, self._typed_names)
         return document_in(self._unit, with_cautions(document, self._cautions))

@@ -1,6 +1,6 @@
 """Options that several commands share, and how they become an evaluation."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
@@ -270,6 +270,18 @@ def parse_bins(texts: list[str]) -> object:
     if len(by_name) < len(texts) or ("" in by_name and len(texts) > 1):
         raise InputError("--bins takes each column once, as age=18,40,65 or time=week.")
     return by_name.get("", by_name or None)
+
+
+def table_bins(shared: Shared) -> tuple[int, Shared]:
+    """For a table of bins: how many, from a bare --bins 20, and the options with the other --bins."""
+    texts = shared.data.bins or []
+    counts = [text for text in texts if text.removeprefix("-").isdecimal()]
+    if len(counts) > 1:
+        raise InputError("--bins takes each column once, as age=18,40,65 or time=week.")
+    grouping = [text for text in texts if text not in counts]
+    return int(counts[0]) if counts else 10, replace(
+        shared, data=replace(shared.data, bins=grouping)
+    )
 
 
 def cell_costs(texts: list[str] | None) -> dict[str, float | str] | None:

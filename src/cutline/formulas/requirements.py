@@ -24,6 +24,7 @@ class Requirement(NamedTuple):
     contrast: str = ""  # "gap" or "ratio", if it bounds each slice beside its reference
     reference: str | None = None  # a slice, or None for the mean of the others
     of_rates: Metric | None = None  # at a known prevalence: the metric, from recall and fall-out
+    typed: str = ""  # the metric as the user named it, perhaps by alias
 
     @property
     def at_least(self) -> bool:
@@ -89,7 +90,7 @@ def _parse(text: object, with_gaps: bool) -> Requirement:
             high=high,
             text=quote(text),
         )
-    return Requirement(metric, sign, bound)
+    return Requirement(metric, sign, bound, typed=match[1].strip())
 
 
 def requirements(texts: object, with_gaps: bool = False) -> list[Requirement]:

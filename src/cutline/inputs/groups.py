@@ -1,7 +1,7 @@
 """Columns that group rows: slices to report on, and clusters of related rows."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property, partial
@@ -14,13 +14,14 @@ from cutline.errors import InputError
 from cutline.inputs.classes import near_twins
 from cutline.inputs.columns import Column, whole_as_int
 from cutline.inputs.labels import distinct_numbers, id_key, translated
+from cutline.inputs.settings import check_choice
 from cutline.text import say, some
 
 if TYPE_CHECKING:
     import polars as pl
 
 MOST_SLICES = 1_000_000
-MISSING_SLICE = "(missing)"
+MISSING_SLICE, MISSING_IN_KOREAN = "(missing)", "(결측)"
 _FEW_UNBINNED, _MOST_UNBINNED = 100, 10_000
 _MEASUREMENT = re.compile(r"[+-]?\d+[.,]\d*[1-9]\d*(e[+-]?\d+)?|\d+[-/.]\d+[-/.]\d+([T ]\d+:.*)?")
 _FEWER = (
@@ -82,6 +83,7 @@ class Groups(NamedTuple):
     names: Names
     locate: Callable[[], Axis | None] | None = None
     continuous: bool = False  # whether a column holds fractions or times, which bins would suit
+    crossed: tuple["Groups", ...] = ()  # each of several columns, with a code for each slice
 
     @property
     def axis(self) -> Axis | None:
@@ -257,6 +259,14 @@ def check_rows_per_slice(slices: Groups, rows: float, name: str) -> None:
         )
 
 
+def named_slice(option: str, name: object, known: Collection[str]) -> str:
+    """The slice meant. That of missing values also goes by its printed Korean name."""
+    text = str(name)
+    if text not in known and (english := text.replace(MISSING_IN_KOREAN, MISSING_SLICE)) in known:
+        return english
+    return check_choice(option, text, known)
+
+
 def slice_notes(columns: list[Column]) -> list[str]:
     """On values of the `by` columns that may be one, typed in two ways."""
     if twins := [twin for column in columns for twin in near_twins(column.levels or ())]:
@@ -279,7 +289,10 @@ def slices_of(columns: list[Column]) -> Groups:
             raise InputError(
                 "The by columns give two slices one name. Remove ' / ' from their values."
             )
-        groups = Groups(codes, names, None, groups.continuous or finer.continuous)
+        left, right = np.divmod(pairs, len(finer.names))
+        earlier = [each._replace(codes=each.codes[left]) for each in groups.crossed]
+        crossed = (*(earlier or [groups._replace(codes=left)]), finer._replace(codes=right))
+        groups = Groups(codes, names, None, groups.continuous or finer.continuous, crossed)
     return groups
 
 

@@ -121,6 +121,9 @@ class Trend:
     level: float
     band: bool | None = None  # whether all lines have bands or none has; by default, a few do
     unit: str = "rows"  # what `sizes` counts
+    # With several `by` columns, the lines are one model's, on each group of the other columns.
+    groups: int = 0  # how many there are, drawn or not
+    model: str | None = None  # named if there are several
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +140,7 @@ class ScoreBoxes:
     names: Sequence[str]  # of the first classes, which alone have boxes
     classes: int
     marker: Marker
+    model: str | None = None  # where each of several has a panel
 
 
 @dataclass(frozen=True, slots=True)

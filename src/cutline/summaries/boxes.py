@@ -1,7 +1,7 @@
 """The numbers behind a box plot."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from cutline.arrays import Floats
 from cutline.formatting import number
 from cutline.inputs.rows import UNWEIGHTED, Weights
 from cutline.summaries.terms import sorted_quantile
+from cutline.text import Text, joined, say
 
 QUARTERS = np.array([0.25, 0.5, 0.75])
 _OUTLIERS_SHOWN = 10
@@ -36,17 +37,22 @@ class BoxStats:
     outliers: list[float]
     n_outliers: int  # counting a row as often as it stands for
 
-    def __repr__(self) -> str:
+    def _description(self) -> Text:
         outliers = list(map(_brief, self.outliers[:_OUTLIERS_SHOWN]))
         if len(self.outliers) > _OUTLIERS_SHOWN:
             outliers.append("…")
-        return (
-            f"Median {_brief(self.median)} (n = {self.n:,})\n"
-            f"Quartiles {_brief(self.q1)} to {_brief(self.q3)} (IQR {_brief(self.iqr)})\n"
-            f"Whiskers {_brief(self.lower_whisker)} to {_brief(self.upper_whisker)}\n"
-            f"Fences {_brief(self.lower_fence)} to {_brief(self.upper_fence)}\n"
-            f"Outliers {self.n_outliers:,}" + (f": {'; '.join(outliers)}" if outliers else "")
+        text = say(
+            "Median {median} (n = {n:,})\nQuartiles {q1} to {q3} (IQR {iqr})\n"
+            "Whiskers {lower_whisker} to {upper_whisker}\nFences {lower_fence} to {upper_fence}\n"
+            "Outliers {n_outliers:,}",
+            n=self.n,
+            n_outliers=self.n_outliers,
+            **{f.name: _brief(getattr(self, f.name)) for f in fields(self) if f.type is float},
         )
+        return joined([text, "; ".join(outliers)], ": ") if outliers else text
+
+    def __repr__(self) -> str:
+        return str(self._description())
 
 
 class Tails(NamedTuple):

@@ -161,7 +161,11 @@ def score_boxes(study: Study, parts: Sequence[Part]) -> charts.ScoreBoxes:
     most = max(MOST_ROWS // len(parts), 2)
     boxes = {part.model: distributions.score_boxes(study, part, most) for part in parts}
     return charts.ScoreBoxes(
-        boxes, class_labels(study)[:most], len(study.dataset.classes), _shared_marker(study, parts)
+        boxes,
+        class_labels(study)[:most],
+        len(study.dataset.classes),
+        _shared_marker(study, parts),
+        _among_several(study, parts[0]) if len(parts) == 1 else None,
     )
 
 

@@ -11,7 +11,7 @@ from cutline.analysis.tables import priority
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric
 from cutline.inputs.settings import check_choice
-from cutline.results.charts import ChartData, ConfusionMatrix, PlotKind, Scatter
+from cutline.results.charts import ChartData, ConfusionMatrix, PlotKind, Scatter, Trend
 from cutline.studies.study import Part, Study
 from cutline.text import say
 
@@ -58,6 +58,19 @@ class _Plot(NamedTuple):
         """A panel for each model; or, where there is no room, one for them all."""
         return [[part] for part in self.parts] if self.room else [self.parts]
 
+    def by_scale(self) -> list[Sequence[Part]]:
+        """Probabilities share an axis. Other scores may each have units of their own."""
+        own_units = any(self.study.dataset.predictions[p.model].improbable for p in self.parts)
+        return self.by_panel() if own_units or self.several_axes else [self.parts]
+
+    def trends(self) -> list[Trend]:
+        """A line for each model; or, with several `by` columns, a panel for each."""
+        panels = [self.parts]
+        if (groups := self.study.dataset.slices) and groups.crossed:
+            panels = [[part] for part in self.apart(say("A trend of several groups"))]
+        trends = (slices.trend(self.study, parts, self.metric()) for parts in panels)
+        return [replace(trend, band=self.band) for trend in trends]
+
     def scatter(self, residuals: bool) -> list[Scatter]:
         """A few dots can be overlaid, but more would hide each other."""
         study, parts = self.study, self.parts
@@ -85,8 +98,8 @@ CHARTS: dict[str, Callable[[_Plot], Sequence[ChartData | ConfusionMatrix]]] = {
     "decision": lambda p: [data.net_benefit(p.study, p.parts)],
     "compare": lambda p: [data.differences(p.study, p.fitting(comb(len(p.parts), 2)), p.metric())],
     "slices": lambda p: [slices.slice_estimates(p.study, p.parts, p.metric())],
-    "trend": lambda p: [replace(slices.trend(p.study, p.parts, p.metric()), band=p.band)],
-    "score_boxes": lambda p: [data.score_boxes(p.study, p.parts)],
+    "trend": _Plot.trends,
+    "score_boxes": lambda p: [data.score_boxes(p.study, parts) for parts in p.by_scale()],
     "residual_boxes": lambda p: [data.residual_boxes(p.study, p.fitting(len(p.parts)))],
     "value_boxes": lambda p: [data.value_boxes(p.study, p.fitting(len(p.parts)))],
     "predicted": lambda p: p.scatter(residuals=False),

@@ -127,9 +127,9 @@ def _slice_chart(study: Study, overview: Summary) -> SliceEstimates | None:
 
 
 def _trend(study: Study, models: SideBySide, parts: Sequence[Part]) -> Trend | None:
-    metric, groups = study.metric(models.metric), study.dataset.slices
+    metric, along = study.metric(models.metric), slices.ordered_column(study)
     measured = [part for part in parts if not selection.obstacle(study, metric, part.model)]
-    if len(study.slices) < _FEWEST_IN_A_TREND or not (groups and groups.axis and measured):
+    if not (along and measured) or len(along.names) < _FEWEST_IN_A_TREND:
         return None
     return slices.trend(study, measured[:_MOST_DETAILED], metric)
 

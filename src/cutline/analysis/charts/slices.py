@@ -9,12 +9,15 @@ from cutline.analysis.charts.data import MOST_ROWS
 from cutline.analysis.slices.gaps import gaps
 from cutline.analysis.tables import priority
 from cutline.analysis.tables.estimates import Estimator, estimates
-from cutline.arrays import Array
+from cutline.arrays import Array, Floats
 from cutline.errors import InputError
 from cutline.formulas import Metric
+from cutline.inputs.groups import Groups
 from cutline.results.charts import SliceEstimates, Trend, TrendLine
 from cutline.results.comparison import CANNOT_TELL
 from cutline.studies.study import Part, Study
+
+_MOST_GROUPS = 5
 
 
 def has_gaps(study: Study, metric: Metric) -> bool:
@@ -59,31 +62,87 @@ def slice_estimates(study: Study, parts: Sequence[Part], metric: Metric) -> Slic
     return SliceEstimates(metric, by_model, len(study.slices), study.settings.level, weak)
 
 
+def ordered_column(study: Study) -> Groups | None:
+    """The `by` column that a trend runs along, with its code for each slice. Times come first."""
+    if (groups := study.dataset.slices) is None:
+        return None
+    columns = groups.crossed or [groups._replace(codes=np.arange(len(groups.names)))]
+    kinds = [axis.kind if (axis := column.axis) else None for column in columns]
+    ordered = [(kind != "time", at) for at, kind in enumerate(kinds) if kind]
+    return columns[min(ordered)[1]] if ordered else None
+
+
+def _on_slices(study: Study, metric: Metric, model: str) -> tuple[Sequence[Array], Floats]:
+    """The columns of a `TrendLine`, and the slices' sizes."""
+    (estimated,) = Estimator(study, metric.name, model).on_slices(np.arange(len(study.slices)))
+    # Where only totals were kept, the limits are None, which becomes NaN.
+    limits = (np.array(limit, float) for limit in (estimated.lower, estimated.upper))
+    verdicts = _verdicts(study, metric, model)
+    return np.broadcast_arrays(estimated.value, *limits, verdicts), estimated.n
+
+
+def _group_lines(
+    along: Groups, others: Sequence[Groups], columns: Sequence[Array], sizes: Floats
+) -> tuple[dict[str, Sequence[Array]], str, int]:
+    """A line for each group of the other columns, the weakest group's name, and how many there are.
+
+    Of many, those are kept that have the most slices worse than the others, and then the largest.
+    """
+    keys = np.column_stack([other.codes for other in others])
+    _, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    group = group.ravel()
+    worse = np.bincount(group, columns[-1] == "worse")
+    lines: dict[str, Sequence[Array]] = {}
+    kept = np.lexsort((-np.bincount(group, sizes), -worse))[:_MOST_GROUPS].tolist()
+    names = {
+        code: " / ".join(other.names[int(other.codes[first[code]])] for other in others)
+        for code in sorted(kept)  # so that a group has one colour in every model's panel
+    }
+    for code, name in names.items():
+        members = np.flatnonzero(group == code)
+        slice_at = np.full(len(along.names), -1)  # where the group has no rows
+        slice_at[along.codes[members]] = members
+        fills = np.nan, np.nan, np.nan, CANNOT_TELL
+        lines[name] = [
+            np.where(slice_at < 0, fill, column[slice_at])
+            for column, fill in zip(columns, fills, strict=True)
+        ]
+    return lines, names[kept[0]], len(first)
+
+
 def trend(study: Study, parts: Sequence[Part], metric: Metric) -> Trend:
-    """Each model on every slice that has a place in their order."""
+    """Each model on every slice that has a place in their order.
+
+    With several `by` columns, it is the first model on each group of the other columns.
+    """
     models = _models(study, parts, metric)
-    groups = study.dataset.slices
-    if groups is None or (axis := groups.axis) is None:
+    groups, along = study.dataset.slices, ordered_column(study)
+    if groups is None or along is None or (axis := along.axis) is None:
         raise InputError(
-            "A trend needs slices in an order: one by= (--by) column of numbers, times or ordered"
+            "A trend needs slices in an order: a by= (--by) column of numbers, times or ordered"
             ' categories. Plot other slices with the kind "slices".'
         )
-    placed, lines = np.flatnonzero(np.isfinite(axis.positions)), {}
-    for model in models:
-        (estimated,) = Estimator(study, metric.name, model).on_slices(np.arange(len(study.slices)))
-        # Where only totals were kept, the limits are None, which becomes NaN.
-        limits = (np.array(limit, float) for limit in (estimated.lower, estimated.upper))
-        columns = np.broadcast_arrays(estimated.value, *limits, _verdicts(study, metric, model))
-        lines[model], sizes = TrendLine(*(column[placed] for column in columns)), estimated.n
+    lines: dict[str, Sequence[Array]] = {}
+    if others := [column for column in groups.crossed if column is not along]:
+        columns, sizes = _on_slices(study, metric, models[0])
+        lines, leader, count = _group_lines(along, others, columns, sizes)
+        sizes = np.bincount(along.codes, sizes, len(along.names))
+    else:
+        for model in models:
+            lines[model], sizes = _on_slices(study, metric, model)
+        leader, count = priority.ranked(study, metric, models)[0], 0
+    placed = np.flatnonzero(np.isfinite(axis.positions))
     return Trend(
         metric,
         axis.kind,
         axis.positions[placed],
-        groups.names[placed],
+        along.names[placed],
         sizes[placed],
-        lines,
-        priority.ranked(study, metric, models)[0],
+        {name: TrendLine(*(column[placed] for column in line)) for name, line in lines.items()},
+        leader,
         round(sizes.sum() - sizes[placed].sum()),
         study.settings.level,
         unit=study.task.unit,
+        groups=count,
+        model=models[0] if others and len(study.models) > 1 else None,
     )

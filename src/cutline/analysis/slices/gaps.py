@@ -18,7 +18,7 @@ from cutline.analysis.tables.estimates import caution_about
 from cutline.arrays import Array, Floats
 from cutline.errors import InputError, quote
 from cutline.formulas import Metric
-from cutline.inputs.settings import check_choice
+from cutline.inputs.groups import named_slice
 from cutline.results.gaps import OTHERS, Gaps
 from cutline.samples.binary import BinarySample
 from cutline.studies.study import Study
@@ -128,7 +128,7 @@ def reference_code(study: Study, metric: Metric, reference: object) -> int | Non
         )
     if reference is None:
         return None
-    return study.slice_codes[check_choice("reference", str(reference), study.slice_codes)]
+    return study.slice_codes[named_slice("reference", reference, study.slice_codes)]
 
 
 @np.errstate(all="ignore")

@@ -1,5 +1,7 @@
 """The command that applies a saved rule."""
 
+import os
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -70,7 +72,8 @@ def apply(
 
     The output keeps the input's format and cells, and is whole or not written.
 
-    With --truth, the exit status is 0 (it holds), 1 (broken) or 3 (cannot tell).
+    With --truth, the exit status is 0 (it holds), 1 (broken) or 3 (cannot tell). A terminal
+    then shows only the verdict, as does any --format; the rows go to --output or a pipe.
 
     Example: cutline apply rule.json new.csv --output decided.csv
     """
@@ -83,15 +86,18 @@ def apply(
     design = {option: name for option, name in options.items() if name is not None}
     if not truth and (design or drop_missing):
         raise InputError("--weight, --count, --cluster and --drop-missing go with --truth.")
-    if shown.format != "table" and not (truth and output):
+    if shown.format != "table" and not truth:
         raise InputError(
-            "--format is that of the promise's check, so it goes with --truth and --output. The"
+            "--format is that of the promise's check, so it goes with --truth. The"
             " rows keep the input's format."
         )
     run_plugins(plugin)
     saved = cutline.load(rule)
     job = Application(saved, file, pred, scale, column, reading.file_options())
     target = output and job.destination(output, rule)
+    at_terminal = sys.stdout is not None and sys.stdout.isatty()
+    if truth and not target and (at_terminal or shown.format != "table"):
+        target = Path(os.devnull)  # the rows would bury the verdict
     with ExitStack() as stack:
         outcomes = None
         if truth:

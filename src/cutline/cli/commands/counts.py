@@ -7,18 +7,24 @@ from cyclopts import Parameter
 import cutline
 from cutline.cli.commands.describing import show_summary
 from cutline.cli.commands.paper import Intervals, PaperOutput, write_paper
-from cutline.cli.options import Html, Metrics, Resamples
+from cutline.cli.options import Html, Metrics, Resamples, number
 from cutline.errors import InputError
 
 _OUTPUT = PaperOutput()
+# Cyclopts would round 2.5 to 2, which from_counts must see to refuse.
+_CELL = Parameter(converter=lambda _, tokens: number(tokens[0].value, tokens[0].keyword))
 
 
 def counts(
     *,
-    tp: Annotated[int, Parameter(help="True positives: the positives that the test found.")],
-    fp: Annotated[int, Parameter(help="False positives: the negatives that it called positive.")],
-    fn: Annotated[int, Parameter(help="False negatives: the positives that it missed.")],
-    tn: Annotated[int, Parameter(help="True negatives: the negatives that it called negative.")],
+    tp: Annotated[int, _CELL, Parameter(help="True positives: the positives that the test found.")],
+    fp: Annotated[
+        int, _CELL, Parameter(help="False positives: the negatives that it called positive.")
+    ],
+    fn: Annotated[int, _CELL, Parameter(help="False negatives: the positives that it missed.")],
+    tn: Annotated[
+        int, _CELL, Parameter(help="True negatives: the negatives that it called negative.")
+    ],
     prevalence: Annotated[
         float | None,
         Parameter(help="The share of positives in real use, such as 0.02. Results are for it."),

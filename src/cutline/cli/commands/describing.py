@@ -1,6 +1,5 @@
 """The commands that describe models."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
@@ -25,9 +24,9 @@ from cutline.cli.options import (
     Truth,
     load,
     run_plugins,
+    table_bins,
 )
 from cutline.cli.output import Output, emit, show_table, tell, working
-from cutline.errors import InputError
 from cutline.text import say
 
 if TYPE_CHECKING:
@@ -161,13 +160,7 @@ def calibration(
 
     Example: cutline calibration predictions.csv --truth y --pred p
     """
-    texts = shared.data.bins or []
-    counts = [text for text in texts if text.removeprefix("-").isdecimal()]
-    if len(counts) > 1:
-        raise InputError("--bins takes each column once, as age=18,40,65 or time=week.")
-    bins = int(counts[0]) if counts else 10
-    grouping = [text for text in texts if text not in counts]
-    shared = replace(shared, data=replace(shared.data, bins=grouping))
+    bins, shared = table_bins(shared)
     options: dict[str, dict[str, object]] = {
         "reliability": {"bins": bins, "strategy": strategy},
         "net-benefit": {"at": at or ...},

@@ -184,7 +184,7 @@ def trend_chart(trend: Trend) -> Chart:
     room = _BARS * (y_axis.high - y_axis.low)
     floor, inset = y_axis.low - room, 0.1 * (right - left) * (len(x) <= _MOST_DOTTED)
     bars = _blocks(left + inset, right - inset, floor, floor + 0.85 * room * rows / rows.max())
-    series, several = [], len(trend.lines) > 1
+    series, several = [], len(trend.lines) > 1 or trend.groups > 0
     by_default = list(trend.lines) if len(trend.lines) <= _MOST_BANDS else [trend.leader]
     banded = {None: by_default, True: list(trend.lines), False: []}[trend.band]
     for index, (model, line) in enumerate(trend.lines.items()):
@@ -208,6 +208,10 @@ def trend_chart(trend: Trend) -> Chart:
     title: str = say("{metric} over {slices:,} slices", metric=label(trend.metric), slices=len(x))
     if trend.kind == "time":
         title = say("{metric} over {slices:,} periods", metric=label(trend.metric), slices=len(x))
+    title = titled(title, trend.model)
+    if trend.groups > len(trend.lines):
+        shown = say("{shown:,} of {groups:,} groups", shown=len(trend.lines), groups=trend.groups)
+        title = titled(title, shown)
     if trend.unplaced:
         unplaced = say("without {rows:,} rows of (missing)", rows=trend.unplaced)
         title = titled(title, text_in(trend.unit, unplaced))

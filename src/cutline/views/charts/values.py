@@ -203,7 +203,14 @@ def score_boxes_chart(result: ScoreBoxes) -> Chart:
         for index, (model, by_class) in enumerate(result.boxes.items())
     ]
     title = _first_of(say("Scores by class"), len(result.names), result.classes)
-    chart = _boxes_chart(title, say("Score"), boxes, True, fences=False, rows_label=say("Truth"))
+    chart = _boxes_chart(
+        titled(title, result.model),
+        say("Score"),
+        boxes,
+        True,
+        fences=False,
+        rows_label=say("Truth"),
+    )
     return chart._replace(x=with_categories(chart.x, result.marker.categories))
 
 

@@ -130,12 +130,19 @@ def _alternatives(findings: Findings, threshold: float | None, digits: int) -> D
             models=len(findings.alternatives),
         )
         return [Line(text, "quiet")]
+    signed = any(marker.is_lower for marker in findings.markers.values())
+
+    def rule(at: float, marker: Marker) -> str:
+        if signed:
+            return joined([marker.sign, numbers.on_scale(at, marker)], " ")
+        return numbers.cut_off(at, marker)
+
     rows: list[list[str | Cell]] = [
         [
             row.model,
             numbers.UNDEFINED
             if row.threshold is None
-            else numbers.cut_off(row.threshold, findings.markers[row.model]),
+            else rule(row.threshold, findings.markers[row.model]),
             numbers.number(row.value, digits),
         ]
         for row in findings.alternatives[:MOST_ROWS]

@@ -24,6 +24,7 @@ class Grid(NamedTuple):
     title: str = ""
     keys: int = 1  # leading columns that name a row
     prose: bool = False  # whether the other columns are sentences rather than numbers
+    spare_note: str = ""  # if given, a narrow terminal drops the last column and says this
 
     def without(self, *columns: int) -> "Grid":
         kept = [column for column in range(len(self.header)) if column not in columns]
@@ -60,6 +61,7 @@ def map_texts(document: Document, change: Callable[[str], str]) -> Document:
             header=list(map(change, grid.header)),
             rows=[list(map(of_cell, row)) for row in grid.rows],
             title=change(grid.title),
+            spare_note=change(grid.spare_note),
         )
 
     def of_block(block: Block) -> Block:

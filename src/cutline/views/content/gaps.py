@@ -86,8 +86,9 @@ def _grid(family: pl.DataFrame, subject: Text, digits: int) -> Grid:
             reference=_reference(family),
         )
     header = [say("Slice"), say("Rows"), say("Value"), say("Difference")]
-    # The ratio is last, since it can stand alone where a narrow screen splits the table.
-    return Grid([*header, say("Adjusted p"), say("Verdict"), say("Ratio")], rows, title)
+    header += [say("Adjusted p"), say("Verdict"), say("Ratio")]
+    note = say("There is no room for the ratios. gaps() and --format csv give them.")
+    return Grid(header, rows, title, spare_note=note)
 
 
 def _clearest(family: pl.DataFrame, most: int) -> pl.DataFrame:

@@ -7,17 +7,11 @@ from cutline.formulas import lookup
 from cutline.formulas.registry import OF_LABELS
 from cutline.results.estimate import Estimate
 from cutline.results.paper import Entry, Paper, Size
-from cutline.text import Text, joined, quoted, say
+from cutline.text import Text, joined, say, some
 from cutline.views.content import methods, numbers
-from cutline.views.content.clinical import clinical_labels
 from cutline.views.content.document import Cell, Document, Grid, Line
 from cutline.views.content.summary import notes_on, threshold_rule
 from cutline.views.content.tables import label
-
-
-def _labels(paper: Paper) -> dict[str, str]:
-    names = dict.fromkeys(entry.estimate.metric for entry in paper.entries)
-    return {name: label(lookup(name)) for name in names} | clinical_labels(paper.typed_names)
 
 
 def _slice_heading(slice: str | None, size: Size) -> Text:
@@ -71,7 +65,6 @@ def paper_grid(paper: Paper, digits: int, stacked: bool = False) -> Grid:
 
     With `stacked`, a proportion's counts are its cell's aside, for a page to set on their own line.
     """
-    labels = _labels(paper)
     models = list(dict.fromkeys(entry.estimate.model for entry in paper.entries))
     cells: dict[str | None, dict[str, dict[str, str | Cell]]] = {}
     for entry in paper.entries:
@@ -82,7 +75,7 @@ def paper_grid(paper: Paper, digits: int, stacked: bool = False) -> Grid:
     rows: list[list[str | Cell]] = [
         [
             _slice_heading(slice, paper.sizes[slice]),
-            labels[metric],
+            label(lookup(metric)),
             *(by_model.get(model, "") for model in models),
         ]
         for slice, by_metric in cells.items()
@@ -129,7 +122,7 @@ def _about_directions(paper: Paper) -> Iterator[str]:
     if lower := [r.model for r in paper.read.rules if r.marker.is_lower and r.model in shown]:
         yield say(
             "Lower values of {models} indicate the positive class.",
-            models=joined(map(quoted, lower)),
+            models=some(lower, len(lower)),
         )
 
 
@@ -150,12 +143,12 @@ def _about_thresholds(paper: Paper) -> Iterator[str]:
         yield threshold_rule(rules)
 
 
-def _methods_used(estimates: Sequence[Estimate], labels: dict[str, str]) -> methods.Uses:
+def _methods_used(estimates: Sequence[Estimate]) -> methods.Uses:
     """Slices are named apart where their method is not that of the whole data."""
     overall = {(e.model, e.metric): e.method for e in estimates if e.slice is None}
     uses = []
     for e in estimates:
-        name = labels[e.metric]
+        name = label(lookup(e.metric))
         if overall.get((e.model, e.metric), e.method) != e.method:
             name = say("{metric} in slices", metric=name)
         uses.append((name, e.method))
@@ -163,8 +156,7 @@ def _methods_used(estimates: Sequence[Estimate], labels: dict[str, str]) -> meth
 
 
 def _about_intervals(paper: Paper, entries: Sequence[Entry]) -> Iterator[str]:
-    labels = _labels(paper)
-    uses = _methods_used([entry.estimate for entry in entries], labels)
+    uses = _methods_used([entry.estimate for entry in entries])
     sources = methods.sources(uses)
     yield methods.of_intervals(uses, paper.level, labelled=True)
     used = {str(method).removesuffix("_clustered") for _, method in uses}
@@ -181,7 +173,9 @@ def _about_intervals(paper: Paper, entries: Sequence[Entry]) -> Iterator[str]:
     if any(entry.allows_for_refitting for entry in entries):
         yield say("Intervals are widened for refitting, after Nadeau and Bengio.")
         sources.append("Nadeau and Bengio 2003")
-    fixed = dict.fromkeys(labels[e.estimate.metric] for e in entries if not e.allows_for_refitting)
+    fixed = dict.fromkeys(
+        label(lookup(e.estimate.metric)) for e in entries if not e.allows_for_refitting
+    )
     if fixed and paper.read.folds > 1:
         yield say("The intervals of {metrics} do not allow for refitting.", metrics=joined(fixed))
     if sources:
@@ -198,5 +192,5 @@ def paper_methods(paper: Paper) -> Text:
 
 def paper_footnotes(paper: Paper) -> Document:
     """The methods, then why any value is missing or doubtful."""
-    notes = notes_on([entry.estimate for entry in paper.entries], _labels(paper))
+    notes = notes_on([entry.estimate for entry in paper.entries])
     return [Line(paper_methods(paper)), *notes]

@@ -1,7 +1,7 @@
 """The HTML report: the verdict and the cautions first, then the evidence, then the methods."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
 from math import comb
 from typing import NamedTuple
@@ -14,15 +14,15 @@ from cutline.text import joined, quoted, say
 from cutline.views.charts import chart_of
 from cutline.views.charts.chart import COLORS, Chart
 from cutline.views.content import methods, numbers, summary
-from cutline.views.content.clinical import clinical_labels
-from cutline.views.content.document import Beside, Block, Document, Grid, Line
+from cutline.views.content.clinical import clinical_wording
+from cutline.views.content.document import Beside, Block, Document, Grid, Line, map_texts
 from cutline.views.content.errors import errors_document
 from cutline.views.content.explorer import explorer_fields
 from cutline.views.content.gains import gains_document
 from cutline.views.content.gaps import gaps_document
 from cutline.views.content.names import listed, models_left_out
 from cutline.views.content.tables import grid_of, label
-from cutline.views.content.units import document_in, text_in
+from cutline.views.content.units import text_in
 from cutline.views.content.verdicts import comparison_grid, leader_line
 from cutline.views.content.weak import weak_slices_document
 from cutline.views.language import translate, translated
@@ -59,7 +59,7 @@ def _headline(models: SideBySide, level: float) -> str:
     return say(
         "{model}: {metric} {value} {interval}",
         model=quoted(first.model),
-        metric=clinical_labels(models.typed_names).get(first.metric) or label(lookup(first.metric)),
+        metric=label(lookup(first.metric)),
         value=cell.text,
         interval=cell.aside,
     )
@@ -142,7 +142,8 @@ def _where_it_fails(report: Report) -> Iterator[Section]:
             " The bars show the rows in each."
         )
         title = say("Does it hold over time?") if trend.kind == "time" else say("Is there a trend?")
-        yield Section(title, lead, [trend], models_left_out(trend.lines, ranking))
+        drawn = [trend.model or ranking[0]] if trend.groups else list(trend.lines)
+        yield Section(title, lead, [trend], models_left_out(drawn, ranking))
     if by_slice := report.summary.by_slice:
         tables = [  # the chart above the table has its title already
             block._replace(title="") if isinstance(block, Grid) else block
@@ -199,12 +200,12 @@ def _chart(result: ChartData, colors: Sequence[int]) -> Chart:
     return chart._replace(series=series)
 
 
-def _fields(section: Section, unit: str, lang: str) -> dict[str, object]:
+def _fields(section: Section, worded: Callable[[str], str], lang: str) -> dict[str, object]:
     return {
         "title": translate(section.title, lang),
-        "lead": translate(text_in(unit, section.lead), lang),
+        "lead": translate(worded(section.lead), lang),
         "charts": [picture(_chart(result, section.colors), lang) for result in section.charts],
-        "document": translated(document_in(unit, list(section.document)), lang),
+        "document": translated(map_texts(list(section.document), worded), lang),
     }
 
 
@@ -213,20 +214,25 @@ def report_html(report: Report, title: str | None, lang: str) -> str:
     read, first = report.summary.read, [_metrics(report)]
     if report.comparison:
         first.append(_comparison(report.comparison, report.summary.models))
+    clinical = clinical_wording(report.summary.models.typed_names)
+
+    def worded(text: str) -> str:
+        return text_in(report.unit, clinical(text))
+
     template = templates().get_template("report.html")
     page = template.render(
         lang=lang,
         words=lambda text: translate(text, lang),
         say=lambda text, **fields: translate(say(text, **fields), lang),
         title=title or translate(say("Model evaluation"), lang),
-        facts=text_in(report.unit, summary.facts_of(read)),
+        facts=worded(summary.facts_of(read)),
         about=summary.about_the_task(read, report.summary.models.ranking),
-        verdict=text_in(report.unit, _headline(report.summary.models, report.level)),
-        cautions=document_in(report.unit, _cautions(report)),
-        first=[_fields(section, report.unit, lang) for section in first],
+        verdict=worded(_headline(report.summary.models, report.level)),
+        cautions=map_texts(_cautions(report), worded),
+        first=[_fields(section, worded, lang) for section in first],
         explorer=_explorer(report, lang),
         later=[
-            _fields(section, report.unit, lang)
+            _fields(section, worded, lang)
             for section in _after_explorer(report)
             if section.charts or section.document
         ],

@@ -1,6 +1,6 @@
 """The screen for an evaluation: what was read, the models side by side, and each slice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cutline.formulas import lookup
 from cutline.results.estimate import Estimate
@@ -15,7 +15,6 @@ from cutline.results.summary import (
 from cutline.text import Text, joined, quoted, say, some
 from cutline.views.content import numbers
 from cutline.views.content.cautions import merged_cautions
-from cutline.views.content.clinical import clinical_labels
 from cutline.views.content.document import Cell, Document, Grid, Line
 from cutline.views.content.errors import errors_document
 from cutline.views.content.leaderboard import ranked_models
@@ -81,8 +80,7 @@ def about_the_task(read: WhatWasRead, ranking: Sequence[str] = ()) -> list[Text]
 def models_grid(models: SideBySide, digits: int) -> Grid:
     by_key = {(e.metric, e.model): e for e in models.estimates}
     names = list(dict.fromkeys(model for _, model in by_key))
-    clinical = clinical_labels(models.typed_names)
-    metrics = {metric: clinical.get(metric) or label(lookup(metric)) for metric, _ in by_key}
+    metrics = {metric: label(lookup(metric)) for metric, _ in by_key}
 
     def cell(metric: str, model: str) -> Cell:
         key = metric, model
@@ -102,8 +100,7 @@ def below_models(models: SideBySide) -> Document:
     """What `models_grid` leaves out, and the notes on what it shows, the best model's first."""
     shown = models.ranking[:MOST_ROWS]
     estimates = [e for model in shown for e in models.estimates if e.model == model]
-    notes = notes_on(estimates, clinical_labels(models.typed_names))
-    return [*models_left_out(shown, models.ranking), *notes]
+    return [*models_left_out(shown, models.ranking), *notes_on(estimates)]
 
 
 def caution_lines(summary: Summary, most: int = _MOST_NOTES) -> list[Line]:
@@ -117,7 +114,7 @@ def caution_lines(summary: Summary, most: int = _MOST_NOTES) -> list[Line]:
     return lines
 
 
-def notes_on(estimates: Sequence[Estimate], labels: Mapping[str, str] | None = None) -> Document:
+def notes_on(estimates: Sequence[Estimate]) -> Document:
     """Each distinct note, with the metrics and places that it is about."""
     subjects: dict[str, list[Estimate]] = {}
     for estimate in estimates:
@@ -126,7 +123,7 @@ def notes_on(estimates: Sequence[Estimate], labels: Mapping[str, str] | None = N
     notes = []
     for note, about in subjects.items():
         names = dict.fromkeys(e.metric for e in about)
-        metrics = joined((labels or {}).get(name) or label(lookup(name)) for name in names)
+        metrics = joined(label(lookup(name)) for name in names)
         places = (e.model if e.slice is None else f"{e.model} · {e.slice}" for e in about)
         where = some(list(dict.fromkeys(places)), 3)
         notes.append(say("{metrics} ({where}). {note}", metrics=metrics, where=where, note=note))

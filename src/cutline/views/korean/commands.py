@@ -27,8 +27,8 @@ KOREAN = {
     "that cannot be a {option}": "{option}으로 쓸 수 없는",
     "--weight, --count, --cluster and --drop-missing go with --truth.":
         "--weight, --count, --cluster, --drop-missing은 --truth와 함께 써야 합니다.",
-    "--format is that of the promise's check, so it goes with --truth and --output. The rows keep the input's format.":
-        "--format은 보장 조건을 확인한 결과의 형식이므로 --truth, --output과 함께 써야 합니다. 행은 입력과 같은 형식으로 저장됩니다.",
+    "--format is that of the promise's check, so it goes with --truth. The rows keep the input's format.":
+        "--format은 보장 조건을 확인한 결과의 형식이므로 --truth와 함께 써야 합니다. 행은 입력과 같은 형식으로 저장됩니다.",
     "--save takes the calibrator of one model. Name one with --pred.":
         "--save는 모델 하나의 보정기만 저장합니다. --pred로 하나를 지정하세요.",
     "Name the metrics with --metric, or give each --margin as roc_auc=0.01.":

@@ -2,6 +2,8 @@
 
 # fmt: off
 KOREAN = {
+    "There is no room for the ratios. gaps() and --format csv give them.":
+        "화면이 좁아 비율 열은 생략했습니다. gaps() 또는 --format csv로 볼 수 있습니다.",
     "{subject} is worse in {slices} than in {reference}.": "{subject}: {slices} 그룹이 {reference} 그룹보다 나쁩니다.",
     "{subject} is better in {slices} than in {reference}.": "{subject}: {slices} 그룹이 {reference} 그룹보다 좋습니다.",
     "{subject} is lower in {slices} than in {reference}.": "{subject}: {slices} 그룹이 {reference} 그룹보다 낮습니다.",

@@ -2,6 +2,8 @@
 
 # fmt: off
 KOREAN = {
+    "A trend of several groups": "여러 그룹의 추세 그림",
+    "{shown:,} of {groups:,} groups": "그룹 {groups:,}개 중 {shown:,}개",
     "ROC curve": "ROC 곡선", "Precision-recall curve": "정밀도-재현율 곡선",
     "Detection error trade-off": "DET 곡선", "Cumulative gain": "누적 이득", "Lift curve": "리프트 곡선",
     "Metrics by threshold": "임계값에 따른 지표", "Scores by class": "클래스별 점수", "Calibration": "확률 보정",

@@ -25,8 +25,8 @@ KOREAN = {
         "{refusal} 그릴 수 있는 종류: {suited}.",
     "There are no slices to plot. Pass by= (--by).":
         "그릴 그룹이 없습니다. by=(--by)를 지정하세요.",
-    'A trend needs slices in an order: one by= (--by) column of numbers, times or ordered categories. Plot other slices with the kind "slices".':
-        '추세를 그리려면 그룹에 순서가 있어야 합니다. 숫자, 시각, 순서형 범주 열 하나를 by=(--by)로 지정하세요. 그 밖의 그룹은 "slices" 그림으로 그리세요.',
+    'A trend needs slices in an order: a by= (--by) column of numbers, times or ordered categories. Plot other slices with the kind "slices".':
+        '추세를 그리려면 그룹에 순서가 있어야 합니다. 숫자, 시각, 순서형 범주 열을 by=(--by)로 지정하세요. 그 밖의 그룹은 "slices" 그림으로 그리세요.',
     "Comparing costs": "비용 비교",
     "cost has a test of its own. Leave out metric and method, or cost.":
         "cost에는 전용 검정이 있습니다. metric과 method를 빼거나 cost를 빼세요.",

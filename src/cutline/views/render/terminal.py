@@ -23,7 +23,7 @@ _STYLES = {
     "bad": Style(bold=True, color="red"),
     "caution": Style(color="yellow"),
 }
-_WIDEST_NAME, _NARROWEST = 36, 2  # a Korean letter is two columns wide
+_WIDEST_NAME, _SHORT_NAME, _NARROWEST = 36, 12, 2  # a Korean letter is two columns wide
 _GAP = Segment("  ")
 _Styled: TypeAlias = list[Segment]
 
@@ -114,7 +114,9 @@ def _tables(grid: Grid, width: int) -> list[_Table]:
         return [_Table(columns)]
     keys = columns[: grid.keys]
     if _table_width(columns) > width:  # names wrap only for lack of room
-        keys = [key._replace(width=min(key.width, _WIDEST_NAME)) for key in keys]
+        room = width - _table_width(columns[grid.keys :]) - len(_GAP.text)
+        longest = max(room, _SHORT_NAME) if grid.spare_note else _WIDEST_NAME
+        keys = [key._replace(width=min(key.width, longest)) for key in keys]
     pages = [keys.copy()]
     for column in columns[grid.keys :]:
         if _table_width([*pages[-1], column]) > width and len(pages[-1]) > len(keys):
@@ -143,10 +145,15 @@ class Page:
                 tables = [t for grid in block.grids for t in _tables(grid, options.max_width)]
                 yield Columns(tables, padding=(1, 5))
                 continue
-            for index, table in enumerate(_tables(block, options.max_width)):
+            tables = _tables(block, options.max_width)
+            if shortened := len(tables) > 1 and block.spare_note:
+                tables = _tables(block.without(len(block.header) - 1), options.max_width)
+            for index, table in enumerate(tables):
                 if index:
                     yield ""
                 yield table
+            if shortened:
+                yield Text(shortened, _STYLES["quiet"])
 
 
 def plain(document: Document) -> str:
