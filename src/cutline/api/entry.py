@@ -185,12 +185,14 @@ def _numbers(values: ArrayLike) -> Floats:
     return finite_numbers(keep_rows({"values": to_column(values, "values")}).columns["values"])
 
 
-def box_stats(values: ArrayLike, *, fence: float = 1.5) -> BoxStats:
+@localized
+def box_stats(values: ArrayLike, *, fence: float = 1.5, lang: Language = "en") -> BoxStats:
     """What a box plot shows of some numbers.
 
     Args:
         values: Finite numbers, in a list, array or Series.
         fence: How many interquartile ranges beyond the quartiles the fences lie.
+        lang: The language that the result prints in.
 
     Returns:
         The quartiles, fences, whiskers and outliers.
@@ -200,7 +202,11 @@ def box_stats(values: ArrayLike, *, fence: float = 1.5) -> BoxStats:
         >>> cutline.box_stats([1, 2, 3, 4, 100]).median
         3.0
     """
-    return box(_numbers(values), fence=abs(check_threshold(fence, "fence")))
+    from cutline.api.boxes import KoreanBoxStats
+
+    check_choice("lang", lang, LANGUAGES)
+    stats = box(_numbers(values), fence=abs(check_threshold(fence, "fence")))
+    return KoreanBoxStats(**vars(stats)) if lang == "ko" else stats
 
 
 @localized

@@ -11,6 +11,7 @@ from cutline.arrays import Integers
 from cutline.errors import InputError, listing, one_of
 from cutline.formulas import Metric, lookup
 from cutline.inputs.grouping import Grouping
+from cutline.inputs.groups import named_slice
 from cutline.inputs.rows import Weights, row_costs
 from cutline.inputs.settings import Settings, check_choice
 from cutline.samples.binary import BinarySample
@@ -116,7 +117,7 @@ class Study:
             return None
         if not self.slices:
             raise InputError("There are no slices. Pass by= (--by) to make them.")
-        return check_choice("slice", str(name), self.slice_codes)
+        return named_slice("slice", name, self.slice_codes)
 
     def scopes(self, slice: object = EVERY) -> list[Scope]:
         """The chosen slice, or the whole data and then all the slices, as few samples as can be."""
