@@ -7,7 +7,7 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from cutline.analysis.selection import MetricNames
-from cutline.analysis.tables.estimates import estimates
+from cutline.analysis.tables.estimates import estimate
 from cutline.analysis.tables.metrics import metric_table
 from cutline.api.estimate import in_language
 from cutline.api.kinds import BinStrategy, CalibrationMethod, CurveKind, IntervalMethod, TableName
@@ -153,9 +153,9 @@ class Evaluation(Printable):
             >>> f"{auc:.2f}", auc > 0.5
             ('0.75', True)
         """
-        parts = self._study.parts(self._study.model(model), slice)
-        estimate = estimates(self._study, [name], parts, interval, resamples)[0]
-        return in_language(estimate, self._lang)
+        study = self._study
+        one = estimate(study, name, study.model(model), study.slice(slice), interval, resamples)
+        return in_language(one, self._lang)
 
     def metrics(
         self,
