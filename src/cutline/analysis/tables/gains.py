@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from cutline.analysis.comparison.refitting import refitting_level
 from cutline.analysis.frames import frame_by_part, joined
 from cutline.analysis.intervals import units
 from cutline.analysis.intervals.influence import count_slopes
@@ -184,7 +185,10 @@ def gains_table(study: Study, bins: object, model: object, slice: object) -> "pl
             assert isinstance(sample, BinarySample)
             cut = _bins(sample.ranking(), count)
             columns = _columns(
-                sample, cut, study.dataset.predictions[name].marker, study.settings.level
+                sample,
+                cut,
+                study.dataset.predictions[name].marker,
+                refitting_level(study, study.settings.level),
             )
             parts += [Part(name, group) for group in study.names(scope)]
             lengths += cut.filled.sum(axis=1).tolist()
