@@ -645,6 +645,7 @@ class Evaluation(Printable):
         """
         from cutline.analysis import planning
         from cutline.analysis.cautions import of_design
+        from cutline.analysis.selection import listed_names, typed_names
         from cutline.api.plan import Plan
 
         size = planning.rows_needed(self._study, metric, width, difference, power, model, slice)
@@ -654,6 +655,7 @@ class Evaluation(Printable):
             self._study.settings.level,
             self._lang,
             of_design(self._study),
+            typed_names(listed_names(self._study, metric)),
         )
 
     def gate(

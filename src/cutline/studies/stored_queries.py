@@ -103,7 +103,11 @@ class StoredQueriesStudy(Study):
             # Some may have held only queries that are left out.
             codes, used = distinct_numbers(weights.grouping.codes)
             slices = Groups(
-                codes, slices.names[used], partial(_axis_of, slices, used), slices.continuous
+                codes,
+                slices.names[used],
+                partial(_axis_of, slices, used),
+                slices.continuous,
+                tuple(column._replace(codes=column.codes[used]) for column in slices.crossed),
             )
         queries = data._replace(
             truth=target.truth,
