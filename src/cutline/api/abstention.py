@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline.analysis.thresholds import abstention
-from cutline.api.chosen import Evidenced, performance_table
+from cutline.api.chosen import SingleChoice, performance_table
 from cutline.api.saving import Origin, evidence_of, origin
 from cutline.arrays import Array, ArrayLike, Flags
 from cutline.errors import InputError
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Abstention(Evidenced[Findings]):
+class Abstention(SingleChoice):
     """Which rows a model may answer, leaving the rest to a person. It is false if none may be.
 
     Attributes:
@@ -77,21 +77,6 @@ class Abstention(Evidenced[Findings]):
         """Save the rule, its promise and the evidence as JSON for `cutline.load`, at this path."""
         evidence = self._origin.fields(**evidence_of(self._findings))["evidence"]
         return self._origin.save(replace(self._found(), evidence=evidence), path)
-
-    @property
-    def observed(self) -> dict[str, float]:
-        """Coverage, and accuracy on the answered rows, of the rule or else the closest one."""
-        return {row.metric: row.observed for row in self._findings.performance}
-
-    @property
-    def expected(self) -> dict[str, float]:
-        """The same, corrected for the rule and model having been picked on these rows."""
-        return {row.metric: row.expected for row in self._findings.performance}
-
-    @property
-    def rows_needed(self) -> int | None:
-        """About how many more rows would allow a promise; None if more would not help."""
-        return self._findings.rows_needed
 
     def table(self) -> "pl.DataFrame":
         """A row each for coverage and accuracy: observed, expected and its interval."""

@@ -1,7 +1,7 @@
 """A chosen threshold."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from cutline.analysis.selection import typed_names
 from cutline.analysis.thresholds.choice import findings, searches
-from cutline.analysis.thresholds.goals import goal
-from cutline.api.chosen import Evidenced, performance_table
+from cutline.analysis.thresholds.goals import Goal
+from cutline.api.chosen import SingleChoice, performance_table
 from cutline.api.saving import Origin, evidence_of, origin
 from cutline.arrays import Array, ArrayLike
 from cutline.errors import InputError
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Choice(Evidenced[Findings]):
+class Choice(SingleChoice):
     """A chosen model and threshold. When none meets the requirements, it is false.
 
     It pickles without the rows, and shows the same afterwards.
@@ -75,21 +75,6 @@ class Choice(Evidenced[Findings]):
     def best_observed(self) -> float | None:
         """The best threshold by this sample's own values, or the one that comes closest."""
         return self._findings.best_observed
-
-    @property
-    def rows_needed(self) -> int | None:
-        """About how many more rows would allow a promise; None if more would not help."""
-        return self._findings.rows_needed
-
-    @property
-    def observed(self) -> dict[str, float]:
-        """Metrics on this sample, at the threshold or else at `best_observed`."""
-        return {row.metric: row.observed for row in self._findings.performance}
-
-    @property
-    def expected(self) -> dict[str, float]:
-        """The same metrics, corrected for the threshold and model having been picked on it."""
-        return {row.metric: row.expected for row in self._findings.performance}
 
     @property
     def stability(self) -> Stability | None:
@@ -163,25 +148,15 @@ class Choice(Evidenced[Findings]):
         return with_clinical_labels(document, self._typed_names)
 
 
-def choice_of(
-    study: Study,
-    maximize: str | None,
-    minimize: str | None,
-    require: str | Sequence[str] | None,
-    cost: Mapping[str, float | str | ArrayLike] | None,
-    observed: bool,
-    model: str | None,
-    slice: object,
-) -> Choice:
-    """The work of `Evaluation.choose_threshold`, which documents the arguments."""
-    aim = goal(study, maximize, minimize, require, cost, observed)
+def choice_of(study: Study, aim: Goal, model: str | None, slice: object) -> Choice:
+    """The work of `Evaluation.choose_threshold`."""
     ranked = searches(study, aim, model, slice)
     best, evidence = ranked[0], partial(findings, study, ranked)
     promised = aim.promised and bool(aim.required) and best.threshold is not None
     source = origin(study, best.part, aim.required, promised)
     threshold = source.marker.outward(best.threshold)
-    names = [maximize, minimize, *(need.typed for need in aim.required), *study.settings.metrics]
-    typed = typed_names([name for name in names if name])
+    names = [aim.typed, *(need.typed for need in aim.required), *study.settings.metrics]
+    typed = typed_names(names)
     return Choice(
         threshold, *best.part, promised, best.counts(), study.settings.lang, source, evidence, typed
     )

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from cutline.analysis.frames import frame_of
 from cutline.api.shown import Shown
-from cutline.results.choice import Performance
+from cutline.results.choice import Findings, Performance
 
 if TYPE_CHECKING:
     import polars as pl
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Evidence = TypeVar("Evidence")
 
 
-class Evidenced(Shown, Generic[Evidence]):
+class BaseChoice(Shown, Generic[Evidence]):
     """Resampling costs more than choosing, so it waits until something asks for its results.
 
     A choice pickles with those results and without the rows.
@@ -34,6 +34,25 @@ class Evidenced(Shown, Generic[Evidence]):
         evidence = self._evidence() if callable(self._evidence) else self._evidence
         object.__setattr__(self, "_evidence", evidence)
         return evidence
+
+
+class SingleChoice(BaseChoice[Findings]):
+    """A choice of one rule. If none meets the requirements, its figures are the closest one's."""
+
+    @property
+    def observed(self) -> dict[str, float]:
+        """Each metric on these rows, under the chosen rule or else the one that came closest."""
+        return {row.metric: row.observed for row in self._findings.performance}
+
+    @property
+    def expected(self) -> dict[str, float]:
+        """The same, corrected for the rule and model having been picked on these rows."""
+        return {row.metric: row.expected for row in self._findings.performance}
+
+    @property
+    def rows_needed(self) -> int | None:
+        """About how many more rows would allow a promise; None if more would not help."""
+        return self._findings.rows_needed
 
 
 def performance_table(

@@ -579,11 +579,13 @@ class Evaluation(Printable):
             >>> ev.choose_threshold("f1").threshold
             0.4
         """
+        from cutline.analysis.thresholds.goals import goal
         from cutline.api.choice import choice_of
         from cutline.api.labels import label_choice_of
 
+        aim = goal(self._study, maximize, minimize, require, cost, observed)
         choose = label_choice_of if self._study.task.several_labels else choice_of
-        return choose(self._study, maximize, minimize, require, cost, observed, model, slice)
+        return choose(self._study, aim, model, slice)
 
     def choose_abstention(
         self,

@@ -1,15 +1,15 @@
 """A chosen threshold for each label."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from cutline.analysis.thresholds.goals import goal
+from cutline.analysis.thresholds.goals import Goal
 from cutline.analysis.thresholds.labels import label_findings, label_searches
-from cutline.api.chosen import Evidenced, performance_table
+from cutline.api.chosen import BaseChoice, performance_table
 from cutline.api.saving import Origin, evidence_of, origin
 from cutline.arrays import ArrayLike, Flags, Label
 from cutline.errors import InputError, listing
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class LabelChoice(Evidenced[tuple[Findings, ...]]):
+class LabelChoice(BaseChoice[tuple[Findings, ...]]):
     """A multilabel model and a threshold for each label. It is false if any label has none.
 
     Attributes:
@@ -102,18 +102,8 @@ class LabelChoice(Evidenced[tuple[Findings, ...]]):
         return labels_document(self.by_label, self.model, self.slice, self._findings, digits)
 
 
-def label_choice_of(
-    study: Study,
-    maximize: str | None,
-    minimize: str | None,
-    require: str | Sequence[str] | None,
-    cost: Mapping[str, float | str | ArrayLike] | None,
-    observed: bool,
-    model: str | None,
-    slice: object,
-) -> LabelChoice:
+def label_choice_of(study: Study, aim: Goal, model: str | None, slice: object) -> LabelChoice:
     """The work of `Evaluation.choose_threshold` for several labels."""
-    aim = goal(study, maximize, minimize, require, cost, observed)
     best = label_searches(study, aim, model, slice)[0]
     promised = aim.promised and bool(aim.required) and None not in best.thresholds
     return LabelChoice(

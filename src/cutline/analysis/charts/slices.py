@@ -102,7 +102,7 @@ def _group_lines(
         members = np.flatnonzero(group == code)
         slice_at = np.full(len(along.names), -1)  # where the group has no rows
         slice_at[along.codes[members]] = members
-        fills = np.nan, np.nan, np.nan, CANNOT_TELL
+        fills: tuple[float | str, ...] = np.nan, np.nan, np.nan, CANNOT_TELL
         lines[name] = [
             np.where(slice_at < 0, fill, column[slice_at])
             for column, fill in zip(columns, fills, strict=True)
@@ -126,7 +126,7 @@ def trend(study: Study, parts: Sequence[Part], metric: Metric) -> Trend:
     if others := [column for column in groups.crossed if column is not along]:
         columns, sizes = _on_slices(study, metric, models[0])
         lines, leader, count = _group_lines(along, others, columns, sizes)
-        sizes = np.bincount(along.codes, sizes, len(along.names))
+        sizes = np.bincount(along.codes, sizes, len(along.names)).astype(float)
     else:
         for model in models:
             lines[model], sizes = _on_slices(study, metric, model)

@@ -22,6 +22,7 @@ class Goal(NamedTuple):
     costs: dict[str, object]  # by cell: a float, a column's name, or a value for each row
     required: list[Requirement]
     promised: bool
+    typed: str = ""  # the metric as the user named it, perhaps by alias
 
     @property
     def name(self) -> str:
@@ -85,4 +86,5 @@ def goal(
     metrics = _of_one_class(minimize if maximize is None else maximize)
     if len(metrics) > 1:
         raise InputError("Only one metric can be optimised. Put the others in require.")
-    return Goal(metrics[0], maximize is not None, {}, required, not observed)
+    typed = next(name for name in (maximize, minimize, "") if isinstance(name, str))
+    return Goal(metrics[0], maximize is not None, {}, required, not observed, typed)

@@ -2,6 +2,7 @@
 
 # fmt: off
 KOREAN = {
+    "Score category": "점수 범주",
     "Pass numbers; or, if these are ordered categories, list them from lowest to highest with"
     " categories= (--categories).":
         "숫자를 넣으세요. 순서형 범주라면 categories=(--categories)에 낮은 것부터 차례로 적으세요.",
