@@ -50,9 +50,9 @@ class BinarySample(ClassifierSample):
         super().__init__(rows)
         self.threshold, self._risks = threshold, risks
         if bounds is not None:
-            self._known["bounds"] = bounds
+            self._known["bounds"], self._known["floor"] = bounds, bounds[0]
         elif risks and not self.prototype.logits:
-            self._known["unsigned"] = True  # which is all that keys need to know of the bounds
+            self._known["floor"] = 0
 
     def reweighted(self, change: Callable[[Weights], Weights]) -> Self:
         other = super().reweighted(change)
@@ -124,10 +124,13 @@ class BinarySample(ClassifierSample):
             return totals
         return totals**2 / np.maximum(self.squared().counts(-math.inf)[:2], 1e-300)
 
+    def _bounds(self) -> tuple[float, float]:
+        return self.remember("bounds", lambda: extent(self.rows.pred))
+
     def _sortable(self) -> tuple[Array, float, float]:
         scores = widen(pred := self.rows.pred)
         if scores is pred:
-            return scores, *self.remember("bounds", lambda: extent(scores))
+            return scores, *self._bounds()
         return scores, *extent(scores)
 
     def order(self) -> Order:
@@ -155,8 +158,9 @@ class BinarySample(ClassifierSample):
             return self.row_ranking()
         if self.store is not None:
             return stored_ranking(Stored(self.store, self.prototype, self.length), traced=False)
-        scores, least = (widen(pred), 0) if "unsigned" in self._known else self._sortable()[:2]
-        return rank_keys(labelled_keys(scores, truth, least))
+        # Keys only need a number that no score is below, to know whether signs differ.
+        floor = self._known["floor"] if "floor" in self._known else self._bounds()[0]
+        return rank_keys(labelled_keys(widen(pred), truth, floor))
 
     def row_ranking(self) -> Ranking:
         """A ranking that knows which row is where."""
