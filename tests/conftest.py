@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from cutline import parallel
 from cutline.cli import main
@@ -17,6 +18,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever of our modules are loaded, so that even seeded
+# examples would change with the tests that ran before. No setting turns that off.
+providers.is_local_module_file = lambda path: False
 
 SHARED = Path(__file__).parents[2] / "shared"
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from pytest import approx  # noqa: PT013
 from scipy import stats
+from scipy.optimize import brentq
 from sklearn.metrics import roc_auc_score
 
 import cutline
@@ -15,8 +16,11 @@ from cutline.analysis.intervals.influence import influence
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.intervals.units import row_influences
 from cutline.formulas import lookup
+from cutline.summaries.counts import Counts
 from tests.formulas.test_invariants import COUNTED, NAMES, samples
 from tests.formulas.test_reference import FILES
+
+BOUNDED = [name for name in NAMES if lookup(name).rates]  # step functions of the weights
 
 
 def limits(estimate):
@@ -81,7 +85,7 @@ def test_obuchowskis_clustered_example(shared, reference):
 def test_influence_is_the_derivative_by_a_rows_weight(tiny_blocks, decimals):
     truth, scores, rng = noisy(30)
     scores, weights = scores.clip(0.06, 0.94).round(decimals), rng.uniform(0.5, 2, 30)
-    names = [name for name in NAMES if name not in (*COUNTED, "ks", "ici")]
+    names = [name for name in NAMES if name not in (*COUNTED, "ks", "ici", *BOUNDED)]
 
     def values(factors):
         return (
@@ -95,6 +99,47 @@ def test_influence_is_the_derivative_by_a_rows_weight(tiny_blocks, decimals):
     with np.errstate(all="ignore"):
         found = [row_influences(influence(*sample.suited(lookup(name)))) for name in names]
     np.testing.assert_allclose(np.transpose(found), by_differences, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", BOUNDED)
+def test_a_bounded_rates_influence_is_the_derivative_on_a_smooth_curve(name):
+    """A sample's value moves in steps, so its influence stands for that of its population."""
+    metric = lookup(name)
+    (target, bounded), (bound,) = metric.rates, metric.arguments
+    sizes = np.array([10_000, 50_000])
+    positives, negatives = (stats.norm.ppf((np.arange(size) + 0.5) / size) for size in sizes)
+    truth, scores = np.repeat([True, False], sizes), np.r_[positives + 1.5, negatives]
+    sample = cutline.evaluate(truth, scores, weight=np.ones(sizes.sum()))._study.whole()
+    found = row_influences(influence(*sample.suited(metric)))
+
+    def value(row, weight):
+        """Of the binormal population, with so much more weight at this row."""
+
+        def counts(threshold):
+            flagged = sizes * stats.norm.sf([threshold - 1.5, threshold])
+            cells = np.r_[flagged, sizes - flagged]
+            cells[2 * (scores[row] < threshold) + (not truth[row])] += weight
+            return Counts(*cells)
+
+        return target(counts(brentq(lambda at: bounded(counts(at)) - bound, -4, 5.5)))
+
+    rows = [5, 9_995, 10_005, 59_995]  # one in each cell
+    expected = np.array([(value(row, 0.01) - value(row, -0.01)) / 0.02 for row in rows])
+    np.testing.assert_allclose(found[rows], expected, rtol=0.03)
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "rows"), [("calibration_intercept", 439, 14), ("ece", 8903, 8)]
+)
+def test_rounding_decides_no_limit(name, seed, rows):
+    """The squared errors add up to just 3 in the first, and a bin's gap is just 0 in the second."""
+    rng = np.random.default_rng(seed)
+    scores = rng.uniform(0.06, 0.94, rows).round(1)
+    truth, counts = rng.random(rows) < scores, rng.integers(1, 4, rows)
+    weights = counts if name == "ece" else np.ones(rows)
+    tables = [limit_table([name], truth, scores, weight=weights * unit) for unit in (1, 7, 1e3)]
+    assert np.isfinite(tables).all()
+    np.testing.assert_allclose(tables[1:], [tables[0]] * 2)
 
 
 @settings(max_examples=25)

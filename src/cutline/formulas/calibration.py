@@ -55,7 +55,9 @@ def binned_gap(rows: BinaryRows | ClassRows, bins: int) -> Binned:
 def ece_in_bins(m: Means, bins: float) -> Values:
     """ECE with another number of bins, as in ece_15"""
     gaps = m.mean(binned_gap, int(bins))
-    return (gaps * np.sign(gaps.real)).sum(axis=0)  # |gap|, in a form that can be differentiated
+    # A gap that is only rounding has no sign, or its rows' influences would be a toss-up.
+    signs = np.sign(gaps.real) * (np.abs(gaps.real) > 1e-15)
+    return (gaps * signs).sum(axis=0)  # |gap|, in a form that can be differentiated
 
 
 @metric(

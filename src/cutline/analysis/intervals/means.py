@@ -156,7 +156,8 @@ def sandwich_interval(
 
     White (1982), Econometrica 50:1-25.
     """
-    too_few = sample.mean(squared_distance) * sample.effective_size() < tuned.FEWEST_ERRORS
+    errors = sample.mean(squared_distance) * sample.effective_size()
+    too_few = errors < tuned.FEWEST_ERRORS - 1e-9  # round scores can add up to just that
     if np.all(too_few):
         return Interval(-math.inf, math.inf, "sandwich", _TOO_FEW_ERRORS)
     influences = influence(metric, sample)
