@@ -297,3 +297,23 @@ def test_a_trend_of_rankings_counts_queries():
     assert "Queries (tallest bar: 10)" in [
         t.get_text() for t in ev.plot("trend").get_legend().texts
     ]
+
+
+@pytest.mark.parametrize(("threshold", "metric"), [(0.5, "roc_auc"), (0.05, "balanced_accuracy")])
+def test_with_rare_positives_the_broken_slice_is_found_and_not_the_risky_one(threshold, metric):
+    random = np.random.default_rng(0)
+    broken, risky = random.random((2, 20_000)) < 0.15
+    logits = random.normal(-5.2, 1.9, 20_000) + 2 * risky
+    truth = random.random(20_000) < 1 / (1 + np.exp(-logits))
+    scores = 1 / (1 + np.exp(-np.where(broken, random.permutation(logits), logits)))
+    ev = cutline.evaluate(truth, scores, threshold=threshold)
+    found = ev.weak_slices({"broken": broken, "risky": risky})
+    assert found.select("metric", "rule").rows() == [(metric, "broken = True")]
+
+
+def test_computed_fractions_get_round_edges_between_them():
+    random = np.random.default_rng(0)
+    leaf = random.choice(np.array([2, 9, 23, 61]) / 93, 4000)
+    truth = random.random(4000) < 0.5
+    labels = truth ^ (random.random(4000) < np.where(leaf > 0.2, 0.4, 0.05))
+    assert cutline.evaluate(truth, labels).weak_slices({"tree": leaf})["rule"][0] == "tree >= 0.2"

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from cutline.text import say
 FEWEST_IN_A_RULE = 20  # rows, searched and held out together
 _MOST_LEVELS = 250  # so that a bin's number fits a byte
 _FEW_NUMBERS = 32  # up to this many different numbers each get a bin, since they may be codes
+_LONGEST_CODE = 8  # characters; longer fractions were computed, and get round edges between them
 _GLANCE = 4_000  # rows, which suffice to place the edges
 _EDGE_SHARES = np.array([0.02, 0.06, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 0.94, 0.98])
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|key|code))$|[a-z](Id|ID)$|(번호|아이디|코드)$")
@@ -239,6 +241,9 @@ def feature_of(name: str, column: Column, copies: Floats | None, named: bool) ->
     if np.count_nonzero(np.diff(ascending)) < _FEW_NUMBERS:
         numbers, levels = _numbered(column)
         if len(levels) <= _MOST_LEVELS:
+            if column.has_fractions() and not column.time and max(map(len, levels)) > _LONGEST_CODE:
+                steps = pairwise(np.unique(values[~np.isnan(values)]).tolist())
+                return Feature(name, values, [roundest_number(*step) for step in steps])
             if column.time == "duration":
                 levels = [_spell_duration(float(level)) for level in levels]
             return Feature(name, numbers, range(1, len(levels)), levels)

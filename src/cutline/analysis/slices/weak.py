@@ -38,6 +38,7 @@ from cutline.inputs.columns import Column, Key
 from cutline.inputs.settings import check_whole
 from cutline.inputs.sources import column_names
 from cutline.results.weak import WeakSlice, WeakSlices
+from cutline.samples.binary import BinarySample
 from cutline.samples.sample import Sample
 from cutline.studies.study import Part, Study
 from cutline.text import joined, say, some
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
 
 # Metrics with these intervals have no influences, or (ECE) none that say much of a slice's value.
 _NO_INFLUENCE = (*NO_DERIVATIVE, "bias_aware")
+_RARE = 0.2  # a class with a smaller share of the rows
 # With fewer, the held-out rows lack the clusters to test a slice against the rest.
 _AMPLE_CLUSTERS = round(2 * tuned.FEWEST_CLUSTERS / (1 - SEARCHED_SHARE))
 
@@ -180,9 +182,29 @@ def _split(study: Study) -> tuple[_Share, _Share]:
     return _Share(np.flatnonzero(first)), _Share(np.flatnonzero(~first))
 
 
+def _for_rare_class(study: Study, models: Sequence[str]) -> str | None:
+    """If one of two classes is rare, a metric that its share of a slice does not move.
+
+    Accuracy would be lowest wherever that class is common.
+    """
+    samples = [study.sample(Part(model, None)) for model in models]
+    if not isinstance(samples[0], BinarySample):
+        return None
+    support = samples[0].support()
+    if support.min() >= _RARE * support.sum():
+        return None
+    balanced, recall = map(study.metric, ("balanced_accuracy", ("tnr", "tpr")[support.argmin()]))
+    # A threshold that misses most of the class shows little of the model, so scores do better.
+    decides = not any(selection.obstacle(study, balanced, model) for model in models) and all(
+        sample.value(recall) >= 0.5 for sample in samples
+    )
+    labels = any(study.dataset.predictions[model].kind == "labels" for model in models)
+    return balanced.name if decides or labels or study.has_one_class_folds else "roc_auc"
+
+
 def _usual_metric(study: Study, models: Sequence[str]) -> Metric:
-    """One that is a mean of the rows' own losses if there is one, since those say where errors are."""
-    metric = study.metric(study.task.steady_metric or "accuracy")
+    """One that is a mean of the rows' own losses if one suits, since those say where errors are."""
+    metric = study.metric(study.task.steady_metric or _for_rare_class(study, models) or "accuracy")
     if any(selection.obstacle(study, metric, model) for model in models):
         return selection.headline(study, models)
     return metric

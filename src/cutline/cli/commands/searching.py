@@ -19,7 +19,10 @@ def weak_slices(
         Parameter(help="A column to search. Repeat it for several; by default, all unused ones."),
     ] = None,
     metric: Annotated[
-        str | None, Parameter(help="The metric: by default accuracy, or MAE for regression.")
+        str | None,
+        Parameter(
+            help="The metric: by default accuracy, or MAE for regression. A rare class gets balanced accuracy or ROC AUC."
+        ),
     ] = None,
     baseline: Annotated[
         str | None,
