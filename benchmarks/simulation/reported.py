@@ -142,6 +142,8 @@ BINARY = "roc_auc average_precision recall precision f1 log_loss"
 COMPARED = "roc_auc f1 accuracy log_loss"
 CALIBRATION = "log_loss brier calibration_intercept calibration_slope ece"
 VALUES = "rmse mae r2 bias"
+BURR = Values("Burr errors in proportion, 200 rows", 200, errors=burr, relative=True)
+RATIOS = "lr_positive lr_negative dor"
 
 CASES = {
     prevalence.prevalence: prevalence.REPORTED,
@@ -151,6 +153,8 @@ CASES = {
         (USERS, BINARY),
         (SURVEY, BINARY),
         (SPEND, BINARY),
+        (SITES, RATIOS),
+        (SURVEY, RATIOS),
         (OVERCONFIDENT, CALIBRATION),
         (OVERCONFIDENT, "ici oe_ratio"),
         (SHIFTED, CALIBRATION),
@@ -168,7 +172,9 @@ CASES = {
         (STORES, VALUES),
         (RAIN, VALUES),
         (STRETCHED, VALUES),
-        (Values("Burr errors in proportion, 200 rows", 200, errors=burr, relative=True), VALUES),
+        (BURR, VALUES),
+        (BURR, "wape"),
+        (RAIN, "wape"),
         (Values("1% of errors 7 times as large, 500 rows", 500, errors=mixture), VALUES),
         (
             Values(
@@ -201,6 +207,7 @@ CASES = {
         (SITES, COMPARED),
         (USERS, COMPARED),
         (SURVEY, COMPARED),
+        (SITES, RATIOS),
         (STORES, "rmse mae r2"),
         (RAIN, "rmse mae r2"),
         (STRETCHED, "rmse mae r2"),

@@ -10,6 +10,7 @@ import numpy as np
 
 from cutline.analysis import selection
 from cutline.analysis.comparison.pairs import best_first, pairing
+from cutline.analysis.comparison.ratios import error_and_centre
 from cutline.analysis.comparison.refitting import refitting_inflation
 from cutline.analysis.intervals.influence import influence
 from cutline.analysis.intervals.methods import default_method, intervals
@@ -179,6 +180,9 @@ def _differences(
     def at(growth: float) -> float:
         grown_df = df if test.method == "resampled_t" else (df + 1) * growth - 1
         errors = float(critical(study.settings.level, grown_df)) + NormalDist().inv_cdf(power)
+        if np.isfinite(test.logs).all():  # ratios: one above their geometric mean, and one below
+            of_logs, centre = error_and_centre(test.logs)
+            return float(2 * centre * np.sinh(errors * of_logs / math.sqrt(growth) / 2))
         return errors * error / math.sqrt(growth) + step / growth
 
     return at

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.analysis.calibration.fits import in_rows
 from cutline.analysis.calibration.reliability import require_probabilities
+from cutline.analysis.comparison.refitting import refitting_level
 from cutline.analysis.frames import stacked
 from cutline.analysis.intervals.proportions import wilson
 from cutline.analysis.intervals.quantiles import critical
@@ -156,9 +157,8 @@ def calibration_curve(study: Study, parts: Sequence[Part]) -> "pl.DataFrame":
         np.arange(len(parts)), np.flatnonzero(np.diff(np.cumsum(lengths) // _BATCH)) + 1
     )
     samples = [[study.sample(parts[at]) for at in batch] for batch in batches]
-    return stacked(
-        parts, [table for some in samples for table in _curves(some, study.settings.level)]
-    )
+    level = refitting_level(study, study.settings.level)
+    return stacked(parts, [table for some in samples for table in _curves(some, level)])
 
 
 def forecast_shares(sample: Sample) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from cutline.analysis.calibration.fits import pooled_scores
+from cutline.analysis.comparison.refitting import refitting_level
 from cutline.analysis.frames import stacked
 from cutline.analysis.intervals.methods import count_limits
 from cutline.analysis.intervals.units import Bins, cell_powers
@@ -119,7 +120,8 @@ def reliability(
     study: Study, parts: Sequence[Part], bins: object, strategy: str = "uniform"
 ) -> "pl.DataFrame":
     require_probabilities(study, parts)
-    count, level = check_whole("bins", bins, 1, MOST_BINS), study.settings.level
+    count = check_whole("bins", bins, 1, MOST_BINS)
+    level = refitting_level(study, study.settings.level)
     binning = _STRATEGIES[check_choice("strategy", strategy, _STRATEGIES)]
     tables = study.each(lambda sample: _reliability(sample, binning(sample, count), level), parts)
     return stacked(parts, tables)
@@ -182,9 +184,6 @@ def net_benefit(
     risks = np.array(RISKS if at is None else threshold_list(at))
     for risk in (risks.min(), risks.max()):
         family("net_benefit_{risk}").at(risk)
-    return stacked(
-        parts,
-        study.each(
-            lambda sample: _net_benefit(sample, risks, study.settings.level, interval), parts
-        ),
-    )
+    level = refitting_level(study, study.settings.level)
+    tables = study.each(lambda sample: _net_benefit(sample, risks, level, interval), parts)
+    return stacked(parts, tables)

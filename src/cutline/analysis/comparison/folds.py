@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from cutline.analysis import selection
-from cutline.analysis.comparison.paired import fold_means, resampled_t
+from cutline.analysis.comparison.paired import fold_means, hidden_by_strata, resampled_t
 from cutline.analysis.comparison.pairs import Limits, contenders, leader_against_rest, leader_limits
 from cutline.analysis.tables.estimates import caution_about, estimates
 from cutline.arrays import Floats
@@ -58,7 +58,15 @@ def _test_score(
     def limits_at(level: float) -> Limits:
         if test is None or not varies:
             return pooled(level).lower, pooled(level).upper
-        lower, upper = np.clip(test.limits(level), *metric.range).tolist()
+        limits = np.array(test.limits(level))
+        if (
+            hidden_by_strata(metric, study.sample(part))
+            and (rows := pooled(level)).lower is not None
+        ):
+            margins = np.array([rows.lower, rows.upper]) - rows.value
+            ends = test.difference + margins / (test.df + 1 if metric.grows_with_rows else 1)
+            limits = np.array([np.fmin(limits[0], ends[0]), np.fmax(limits[1], ends[1])])
+        lower, upper = np.clip(limits, *metric.range).tolist()
         return lower, upper
 
     level = study.settings.level

@@ -7,11 +7,15 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from cutline.analysis import tuned
-from cutline.analysis.comparison import odds, profiles
+from cutline.analysis.comparison import mcnemar, profiles, ratios
 from cutline.analysis.elementwise import either
 from cutline.analysis.intervals import bootstrap as resampling
 from cutline.analysis.intervals.audited import paired_error
-from cutline.analysis.intervals.class_influence import ClassResponse
+from cutline.analysis.intervals.class_influence import (
+    ClassResponse,
+    averaged_classes,
+    shares_of_classes,
+)
 from cutline.analysis.intervals.influence import (
     Influence,
     by_cell,
@@ -38,10 +42,10 @@ from cutline.formulas.registry import OF_RANKS
 from cutline.inputs.settings import Settings
 from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
+from cutline.samples.classifier import ClassifierSample
 from cutline.samples.prevalence import ignores_prevalence
 from cutline.samples.sample import Sample
-from cutline.summaries.counts import Counts, flag
-from cutline.summaries.rows import BinaryRows
+from cutline.summaries.counts import Counts
 
 # With fewer units than these in the rarer class, DeLong's statistic is not yet normal.
 _NORMAL_FROM_ROWS, _NORMAL_FROM_CLUSTERS = 10, 20
@@ -63,7 +67,8 @@ class Paired(NamedTuple):
     shift: Values = 0.0  # from the difference to a more precise estimate, which the test is of
     replicates: Floats | None = None  # resamples run along the first axis; all NaN where unused
     curve: Floats | None = None  # likewise, the margins at each level, as profiles.py keeps them
-    logs: Values = math.nan  # of two odds ratios, as odds.py keeps them
+    logs: Values = math.nan  # of two ratios, as ratios.py keeps them
+    discordant: Values = math.nan  # the rows of McNemar's test, as mcnemar.py keeps them
 
     @np.errstate(all="ignore")
     def limits(self, level: float) -> tuple[Values, Values]:
@@ -83,10 +88,13 @@ class Paired(NamedTuple):
             )
             limits = np.where(np.isnan(margins), limits, self.difference + margins)
         if np.ndim(self.logs):
-            ends = odds.difference_limits(self.logs, t)
+            ends = ratios.difference_limits(self.logs, t)
             ends = np.array(
                 [np.minimum(ends[0], self.difference), np.maximum(ends[1], self.difference)]
             )
+            limits = np.where(np.isnan(ends), limits, ends)
+        if np.ndim(self.discordant):
+            ends = mcnemar.difference_limits(self.discordant, limits, level)
             limits = np.where(np.isnan(ends), limits, ends)
         if self.replicates is not None:
             limits = self._resampled_limits(self.replicates, level, limits)
@@ -133,7 +141,12 @@ def _side_by_side(tests: Sequence[Paired]) -> Paired:
         unused = np.full(len(used), math.nan)
         return np.transpose([unused if column is None else column for column in columns])
 
-    *fields, drawn, curves, logs = zip(*tests, strict=True)
+    def aligned(columns: Sequence[Values]) -> Values:
+        return (
+            np.transpose(np.broadcast_arrays(*columns)) if any(map(np.ndim, columns)) else math.nan
+        )
+
+    *fields, drawn, curves, logs, discordant = zip(*tests, strict=True)
     difference, error, df, method, exact_p, null_error, shift = map(np.array, fields)
     return Paired(
         difference,
@@ -145,7 +158,8 @@ def _side_by_side(tests: Sequence[Paired]) -> Paired:
         shift,
         stacked(drawn),
         stacked(curves),
-        np.transpose(np.broadcast_arrays(*logs)) if any(map(np.ndim, logs)) else math.nan,
+        aligned(logs),
+        aligned(discordant),
     )
 
 
@@ -162,6 +176,11 @@ def fold_means(metric: Metric, samples: Sequence[Sample]) -> Floats | None:
         [[fold.value(metric) for fold in sample.folds().values()] for sample in samples]
     )
     return values if np.isfinite(values).all() else None
+
+
+def hidden_by_strata(metric: Metric, sample: Sample) -> bool:
+    """Whether the metric varies with the classes' shares, which stratified folds all have alike."""
+    return isinstance(sample, ClassifierSample) and not ignores_prevalence(metric)
 
 
 def resampled_t(by_fold: Floats, sample: Sample, settings: Settings) -> Paired:
@@ -221,17 +240,20 @@ class Pairing:
         difference, sample = self._difference(self.values, first, second), self._samples[0]
         units = sample.cluster_count() if sample.clustered else sample.size()
         testable = np.greater(units, 1) & (not self._untestable)
-        ratios = self._metric.may_be_infinite and self._metric.reads is Reads.COUNTS
+        is_ratio = self._metric.may_be_infinite and self._metric.reads is Reads.COUNTS
 
         def of_infinite() -> Paired:
             test = self._of_reciprocals().between(first, second)
-            return Paired(difference, math.nan, math.inf, test.method, test.p_value())
+            p = test.p_value()
+            if self._samples[0].weights.folds is None and not self._resampled:
+                p = np.fmin(p, self._test_counts(first, second, difference).exact_p)
+            return Paired(difference, math.nan, math.inf, test.method, p)
 
         return either(
             testable & np.isfinite(difference),
             lambda: self._of_finite(first, second, difference, units),
             lambda: either(
-                testable & np.isinf(difference) & ratios,
+                testable & np.isinf(difference) & is_ratio,
                 of_infinite,
                 lambda: Paired(difference, math.nan, math.inf, "none"),
             ),
@@ -253,7 +275,7 @@ class Pairing:
             by_fold = self._difference(self._by_fold, first, second)
             test = resampled_t(by_fold, self._originals[0], self._settings)
             if test.error > 1e-12 * abs(difference):
-                return test
+                return self._with_prevalence(test, first, second)
         paired = self._test(first, second, difference)
         unseen = np.isfinite(difference) & ~np.greater(paired.error, 1e-9 * np.abs(difference))
         if unseen.any():
@@ -268,6 +290,17 @@ class Pairing:
         if self._samples[0].clustered:
             return test._replace(method=np.char.add(test.method, "_clustered"))
         return test
+
+    def _with_prevalence(self, test: Paired, first: int, second: int) -> Paired:
+        """A test over folds, made no surer than that of their rows where stratifying could do so."""
+        if self._resampled or not hidden_by_strata(self._metric, self._originals[0]):
+            return test
+        rows = self._test(first, second, self._difference(self._pooled, first, second))
+        reach = critical(self._settings.level, rows.df) * rows.error
+        if self._metric.grows_with_rows:
+            reach /= test.df + 1
+        least = np.fmax(test.error, reach / critical(self._settings.level, test.df))
+        return test._replace(error=float(least))
 
     def _of_reciprocals(self) -> "Pairing":
         """An infinite ratio has no variance, but its reciprocal does."""
@@ -351,11 +384,11 @@ class Pairing:
             null = spread(*shared)
             df = np.minimum(df, null.df * tuned.SEEN_TAILS)
             null_error = np.sqrt(null.variance) * shared[0].scale
-        elif metric.reads is Reads.RANKING and sample.weights.sampled:
+        elif metric.reads in OF_RANKS and sample.weights.sampled:
             # A few heavy negatives near the top can carry a ranking's whole variance.
             df = np.minimum(df, moments.effective_n * tuned.SEEN_TAILS)
-            if isinstance(sample, BinarySample) and not ignores_prevalence(metric):
-                error = np.hypot(error, _unseen_negative(sample, self._pooled[[first, second]]))
+            if not ignores_prevalence(metric.base or metric):
+                error = np.hypot(error, _unseen_negatives(metric, sample, self._samples[second]))
         return Paired(difference, error, df, "paired_influence", null_error=null_error)
 
     def _test_counts(self, first: int, second: int, difference: Values) -> Paired:
@@ -367,21 +400,25 @@ class Pairing:
         error = np.sqrt(moments.variance + unseen)
         if np.any(agree := moments.squares == 0):
             error = np.where(agree & _same_scores(sample, other), 0.0, error)
-        classes, df = _classes_judged(metric), moments.design_df
+        df = moments.design_df
         if sample.clustered and metric.share is None:
             # A metric that weighs both classes rests on the clusters of the rarer, as AUC does.
             df = np.minimum(df, sample.over_clusters(_clusters_by_class).min(axis=0) - 1)
-        if metric.interval == "woolf":
-            logs, p = odds.paired_logs(sample, other, df)
-            logs, p = (np.where(error > 0, values, math.nan) for values in (logs, p))
-            return Paired(difference, error, df, "paired_influence", p, logs=logs)
-        return either(
-            bool(classes) and sample.plain(),
-            lambda: Paired(
-                difference, error, math.inf, "mcnemar", _mcnemar(sample, other, classes)
-            ),
-            lambda: Paired(difference, error, df, "paired_influence"),
-        )
+        plain = Paired(difference, error, df, "paired_influence")
+        if metric.may_be_infinite:
+            logs, p = ratios.paired_logs(metric, sample, other, df)
+            # Beside a ratio of 0, whose log is only half a row's, the plain test may show more.
+            has_zero = self._pooled[[first, second]].min(axis=0) == 0
+            by_logs = (error != 0) & ~(has_zero & (plain.p_value() < p))
+            logs, p = (np.where(by_logs, values, math.nan) for values in (logs, p))
+            return plain._replace(exact_p=p, logs=logs)
+
+        def exact() -> Paired:
+            rows = mcnemar.discordant_rows(metric, sample, other)
+            p = mcnemar.exact_p(rows)
+            return Paired(difference, error, math.inf, "mcnemar", p, discordant=rows)
+
+        return either(bool(mcnemar.classes_judged(metric)) and sample.plain(), exact, lambda: plain)
 
     def _truly_alike(self, first: int, second: int) -> Values:
         """Whether the models err on the same rows, as opposed to a sample too kind to show errors."""
@@ -451,6 +488,26 @@ def _unseen_negative(sample: BinarySample, values: Floats) -> Values:
     return np.sqrt(values.mean(axis=0)) * x * np.log1p(1 / x)
 
 
+def _unseen_negatives(metric: Metric, first: Sample, second: Sample) -> Values:
+    """`_unseen_negative` for two classes, or for each class of an average."""
+    base = metric.base or metric
+
+    def of_binary(*pair: BinarySample) -> Values:
+        return _unseen_negative(pair[0], np.array([sample.value(base) for sample in pair]))
+
+    if isinstance(first, BinarySample):
+        return of_binary(first, cast(BinarySample, second))
+    one, other = cast(ClassSample, first), cast(ClassSample, second)
+    if metric.average == "micro":
+        return of_binary(one.flattened(), other.flattened())
+    shares = shares_of_classes(metric, one)
+    by_class = [
+        shares[..., code] * of_binary(one.column(code), other.column(code))
+        for code in averaged_classes(shares)
+    ]
+    return tuned.UNSEEN_IN_AN_AVERAGE * np.sqrt(np.nansum(np.square(by_class), axis=0))
+
+
 def _about_even(sample: Sample) -> Values:
     """Whether the independent units are close enough in weight for DeLong's or Obuchowski's test."""
     if not sample.clustered:
@@ -466,34 +523,3 @@ def _same_scores(first: BinarySample, second: BinarySample) -> Values:
     if first.prototype.pred.dtype.kind != "f" or first.threshold != second.threshold:
         return False
     return first.total(lambda a, b: a.weights.grouping.total(a.pred != b.pred), 1, second) == 0
-
-
-def _classes_judged(metric: Metric) -> tuple[int, ...]:
-    """If the metric is the share of some true classes' rows that are right, or wrong: those classes."""
-    if metric.share is None:
-        return ()
-    part, whole = metric.share(Counts(*np.eye(4)))
-    right = np.array(Counts(tp=1, fp=0, fn=0, tn=1))
-    cells = Counts(*whole)
-    by_truth = cells.tp == cells.fn and cells.fp == cells.tn
-    if not by_truth or not any((part == whole * side).all() for side in (right, 1 - right)):
-        return ()
-    return tuple(np.flatnonzero([cells.tn, cells.tp]).tolist())
-
-
-def _mcnemar(first: BinarySample, second: BinarySample, classes: tuple[int, ...]) -> Values:
-    """The exact binomial test on the rows that only one of the two gets right."""
-    from scipy.special import betainc
-
-    def only_right(*both: BinaryRows) -> Values:
-        truth, copies = both[0].truth, both[0].weights.copies
-        a, b = (
-            flag(rows.pred, sample.threshold) == truth
-            for rows, sample in zip(both, (first, second), strict=True)
-        )
-        counted = True if len(classes) == 2 else truth == classes[0]
-        alone = (a & ~b & counted, b & ~a & counted)
-        return np.array([both[0].weights.grouping.total(mask, copies) for mask in alone])
-
-    fewer, more = np.sort(first.total(only_right, 1, second), axis=0)
-    return np.where(more, np.minimum(2 * betainc(more, fewer + 1, 0.5), 1.0), 1.0)

@@ -39,7 +39,9 @@ def heavy_tail_limits(spread: Spread, t: Values) -> tuple[Values, Values]:
     # The lower limit trusts only half of a heavy skew, which may be the work of one extreme row.
     trusted = spread.cubes * (1 - _heaviness(skewness, spread.units) / 2)
     below = spread._replace(cubes=trusted).reaches(t)[0]
-    return below, spread.reaches(t)[1] + _extension(spread, skewness, t)
+    # In a ratio such as WAPE the denominator's tail skews downward, and hides the numerator's.
+    above = np.maximum(spread.reaches(t)[1], t * np.sqrt(spread.variance))
+    return below, above + _extension(spread, skewness, t)
 
 
 def uneven_extension(spread: Spread, t: Values) -> Values:

@@ -9,6 +9,7 @@ import numpy as np
 
 from cutline import parallel
 from cutline.analysis import selection
+from cutline.analysis.comparison.refitting import refitting_level
 from cutline.analysis.cut_offs import markers_of, threshold_columns
 from cutline.analysis.frames import class_names, frame_by_part, joined
 from cutline.analysis.intervals.methods import count_limits
@@ -164,7 +165,9 @@ def curve(
         return table
     study.require("A band", "band")
     limits = [
-        limits_along(study.binary(part), tally, metrics, study.settings.level)
+        limits_along(
+            study.binary(part), tally, metrics, refitting_level(study, study.settings.level)
+        )
         for part, tally in zip(parts, tallies, strict=True)
     ]
     return table.with_columns(

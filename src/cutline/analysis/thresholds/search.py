@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.analysis import tuned
-from cutline.analysis.comparison.refitting import pooled_intervals
+from cutline.analysis.comparison.refitting import pooled_intervals, refitting_inflation
 from cutline.analysis.intervals.bootstrap import percentiles
 from cutline.analysis.intervals.methods import methods_for
 from cutline.analysis.intervals.variance import inflation
@@ -71,7 +71,7 @@ class Search:
         self._every = Thresholds(self._sample, self._costed)
         tested = [for_inference(need.metric, self._sample) for need in required]
         plain = all(rows.plain() for _, rows in tested)
-        wider = 1.0 if plain else tuned.UNEVEN_WEIGHTS
+        wider = (1.0 if plain else tuned.UNEVEN_WEIGHTS) * refitting_inflation(study)
         can_flag_nothing = bool(self._every.highest < math.inf)
         self._follow(Rule(goal, alpha, (wider,) * len(goal.required), can_flag_nothing))
         if goal.promised and not plain and (pilot := self.best_observed()) is not None:

@@ -29,8 +29,9 @@ def leader_line(against_rest: Sequence[Difference], confidence: float | None) ->
     sizes = [detectable(rival, confidence, pairs) for rival in rivals] if confidence else []
     # The largest, so that it holds of every model named, and not only of the closest.
     size = max((size for size in sizes if size > 0), default=math.nan)
-    low, high = lookup(first.metric).range
-    if 0 < size < high - low:
+    metric = lookup(first.metric)
+    # A ratio's error is in proportion to it, so no one difference says what could be shown.
+    if 0 < size < metric.range[1] - metric.range[0] and not metric.may_be_infinite:
         shown = say(
             "These rows could have shown a difference of about {size}.",
             size=f"{float(f'{size:.2g}'):,g}",

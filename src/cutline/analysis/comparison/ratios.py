@@ -1,4 +1,4 @@
-"""The paired test of two odds ratios, on the log scale, where they are near normal.
+"""The paired test of two ratios of the counts, such as LR+, by their logs, which are near normal.
 
 On their own scale the larger one's variance grows with its square, and a test has almost no power.
 """
@@ -7,48 +7,58 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.analysis.intervals.influence import Influence, by_cell
+from cutline.analysis.intervals.influence import Influence, by_cell, count_slopes
 from cutline.analysis.intervals.proportions import typical_weights
 from cutline.analysis.intervals.quantiles import two_sided_p
 from cutline.analysis.intervals.variance import spread
 from cutline.arrays import Floats, Values
-from cutline.formulas.counts import dor
+from cutline.formulas import Metric
 from cutline.samples.binary import BinarySample
+from cutline.summaries.counts import Counts
 
 _ANGLES = np.linspace(0, 2 * np.pi, 128, endpoint=False)
 
 
-class _LogOdds(NamedTuple):
+class _LogRatio(NamedTuple):
     value: Values
     influence: Influence
     unseen: Values  # the variance that rows which could have been drawn would add to a difference
 
 
-def _log_odds(sample: BinarySample) -> _LogOdds:
-    """As in Woolf's interval, a table with an empty cell gains half a row in each."""
+def _log_ratio(metric: Metric, sample: BinarySample) -> _LogRatio:
+    """As in Woolf's interval, a table whose ratio is 0 or infinite gains half a row in each cell."""
     counts = sample.counts()
     cells, weight = np.array(counts), np.array(typical_weights(counts, sample.squared().counts()))
-    padded = cells + weight / 2 * (cells == 0).any(axis=0)
-    signs = np.reshape([1, -1, -1, 1], (4, *[1] * (cells.ndim - 1)))
-    slopes = signs / padded
+    padded = Counts(*(cells + weight / 2 * ~np.isfinite(np.log(metric(counts)))))
+    ratio = metric(padded)
+    slopes = count_slopes(metric, padded) / ratio
     centred = slopes - (slopes * cells).sum(axis=0) / counts.total
     # Half a row in any cell that is empty; and otherwise a quarter of one more disagreement.
     unseen = (np.square(weight * slopes) * np.where(cells == 0, 0.5, 0.25)).sum(axis=0)
-    return _LogOdds((signs * np.log(padded)).sum(axis=0), by_cell(sample, centred), unseen)
+    return _LogRatio(np.log(ratio), by_cell(sample, centred), unseen)
 
 
-def paired_logs(first: BinarySample, second: BinarySample, df: Values) -> tuple[Floats, Values]:
-    """What `difference_limits` takes, and the p-value for equal odds ratios."""
-    a, b = _log_odds(first), _log_odds(second)
+def paired_logs(
+    metric: Metric, first: BinarySample, second: BinarySample, df: Values
+) -> tuple[Floats, Values]:
+    """What `difference_limits` takes, and the p-value for equal ratios."""
+    a, b = _log_ratio(metric, first), _log_ratio(metric, second)
     of_a, of_b = (spread(one.influence).variance + one.unseen for one in (a, b))
     of_gap = spread(a.influence, b.influence).variance + a.unseen + b.unseen
     # The mean of the two logs moves partly with their gap, and partly on its own.
     along = (of_a - of_b) / 2 / np.sqrt(of_gap)
     across = np.sqrt(np.maximum((of_a + of_b) / 2 - of_gap / 4 - along**2, 0))
     gap, error = a.value - b.value, np.sqrt(of_gap)
-    agrees = gap * (dor(first.counts()) - dor(second.counts())) > 0  # half rows may reverse it
+    agrees = (
+        gap * (metric(first.counts()) - metric(second.counts())) > 0
+    )  # half rows may reverse it
     logs = np.array([gap, error, (a.value + b.value) / 2, along, across])
     return logs, two_sided_p(gap * agrees / error, df)
+
+
+def error_and_centre(logs: Floats) -> tuple[float, float]:
+    """The standard error of the logs' difference, and the ratios' geometric mean."""
+    return float(logs[1]), float(np.exp(logs[2]))
 
 
 def difference_limits(logs: Floats, t: Values) -> Floats:
