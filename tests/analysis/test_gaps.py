@@ -224,3 +224,12 @@ def test_two_slices_are_named_against_each_other():
     assert "Recall: cannot tell north from south with these rows." in screen
     assert "mean" not in screen
     assert "cannot tell south from north" in str(ev.show("gaps", "recall", reference="north"))
+
+
+def test_a_gate_takes_the_missing_slice_by_its_korean_name():
+    ev = cutline.evaluate([0, 1] * 60, [0.2, 0.9] * 60, by=["a"] * 60 + [None] * 60)
+    english, korean = (
+        ev.gate(candidate="model", require=f"gap(recall, {name})<=0.5").table()["slice"].to_list()
+        for name in ("(missing)", "(결측)")
+    )
+    assert english == korean

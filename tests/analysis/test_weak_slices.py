@@ -163,7 +163,7 @@ def test_cross_validation_takes_its_features():
 
 def test_too_few_rows():
     screen = cutline.evaluate([0, 1, 1], [0, 1, 0]).show("weak_slices", {"x": [1, 2, 3]})
-    assert "too few rows to search" in str(screen)
+    assert "too little data to search" in str(screen)
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_another_models_predictions_are_searched_only_when_named(classes):
     ev = cutline.evaluate("y", "p", data=columns | {"size": 100 * signal})
     screen = str(ev.show("weak_slices"))
     assert "Searched: share and size." in screen
-    assert "look like predictions of the truth: old." in screen
+    assert "look like another model's output: old." in screen
     assert "Searched: old." in str(ev.show("weak_slices", "old"))
 
 

@@ -15,6 +15,7 @@ from cutline.analysis.intervals.variance import bins_inflation, weights_inflatio
 from cutline.analysis.tables.estimates import caution_about
 from cutline.analysis.thresholds.curves import tally_at, threshold_list
 from cutline.arrays import Array, Floats, Integers
+from cutline.errors import InputError
 from cutline.formulas import family, lookup
 from cutline.formulas.calibration import MOST_BINS, bin_of
 from cutline.inputs.settings import check_choice, check_whole
@@ -24,6 +25,7 @@ from cutline.studies.study import Part, Study
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows
 from cutline.summaries.terms import sorted_quantile
+from cutline.text import say
 
 if TYPE_CHECKING:
     import polars as pl
@@ -33,6 +35,8 @@ RISKS = [step / 100 for step in range(1, 100)]
 
 def require_probabilities(study: Study, parts: Sequence[Part]) -> None:
     for model in dict.fromkeys(part.model for part in parts):
+        if improbable := study.dataset.predictions[model].improbable:
+            raise InputError("This needs probabilities. {improbable}", improbable=say(improbable))
         caution_about(study, lookup("brier"), model)
 
 

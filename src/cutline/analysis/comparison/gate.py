@@ -24,7 +24,7 @@ from cutline.analysis.comparison.few_rows import (
 from cutline.analysis.comparison.pairs import pairing, within_range
 from cutline.analysis.elementwise import either
 from cutline.analysis.slices.evidence import bonferroni, large_enough
-from cutline.analysis.slices.gaps import gaps
+from cutline.analysis.slices.gaps import gaps, reference_code
 from cutline.analysis.tables.estimates import estimates
 from cutline.arrays import Values
 from cutline.formulas import Metric, Reads, lookup
@@ -306,8 +306,9 @@ def _gap_estimates(study: Study, requirement: Requirement, model: str) -> Iterat
     order = np.argsort(requirement.slack(bounded[0]), kind="stable")
     columns = np.array(study.slices, object), *bounded, gap.method, gap.n, gap.p_value
     rows = zip(*(column[order].tolist() for column in columns), strict=True)
+    code = reference_code(study, requirement.metric, requirement.reference)
     for name, value, lower, upper, method, n, p in rows:
-        if name != requirement.reference:
+        if code is None or name != study.slices[code]:
             low, high = (None, None) if math.isnan(p) else (lower, upper)
             yield Estimate(model, name, requirement.metric.name, value, low, high, method, n, None)
 

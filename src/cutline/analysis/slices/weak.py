@@ -130,7 +130,7 @@ def _features(study: Study, given: object) -> tuple[list[Feature], list[str]]:
     if predictions:
         notes.append(
             say(
-                "Not searched, since they look like predictions of the truth: {columns}. Name one to"
+                "Not searched, since they look like another model's output: {columns}. Name one to"
                 " search it, or evaluate it as a model and make it the baseline.",
                 columns=some(predictions, 20),
             )
@@ -373,7 +373,7 @@ def weak_slices(
         len(share.rows) for share in (searched, held_out)
     )
     if not enough:
-        notes.append(say("There are too few rows to search."))
+        notes.append(say("There is too little data to search."))
     elif (
         study.whole().clustered
         and (clusters := int(study.whole().cluster_count())) < _AMPLE_CLUSTERS

@@ -21,7 +21,8 @@ def weak_slices(
     metric: Annotated[
         str | None,
         Parameter(
-            help="The metric: by default accuracy, or MAE for regression. A rare class gets balanced accuracy or ROC AUC."
+            help="The metric: by default accuracy, or MAE for regression. A rare class"
+            " gets balanced accuracy or ROC AUC."
         ),
     ] = None,
     baseline: Annotated[

@@ -2,6 +2,7 @@
 
 # fmt: off
 KOREAN = {
+    "This needs probabilities. {improbable}": "확률이 필요합니다. {improbable}",
     "No change": "보정 안 함", "Platt scaling": "플랫 스케일링", "Isotonic regression": "등위 회귀",
     "Temperature scaling": "온도 스케일링", "Before": "보정 전", "After": "보정 후",
     "The probabilities of {model} stay as they are.": "{model} 모델의 확률을 그대로 둡니다.",

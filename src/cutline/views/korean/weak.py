@@ -2,8 +2,8 @@
 
 # fmt: off
 KOREAN = {
-    "Not searched, since they look like predictions of the truth: {columns}. Name one to search it, or evaluate it as a model and make it the baseline.":
-        "정답에 대한 예측값으로 보여 탐색하지 않은 열: {columns}. 탐색하려면 열 이름을 지정하고, 비교하려면 모델로 평가해 기준 모델로 지정하세요.",
+    "Not searched, since they look like another model's output: {columns}. Name one to search it, or evaluate it as a model and make it the baseline.":
+        "다른 모델의 출력으로 보여 탐색하지 않은 열: {columns}. 탐색하려면 열 이름을 지정하고, 비교하려면 모델로 평가해 기준 모델로 지정하세요.",
     "Not searched, since they give away the truth: {columns}. Name one to search it.":
         "정답을 그대로 드러내므로 탐색하지 않은 열: {columns}. 탐색하려면 열 이름을 지정하세요.",
     "There are too few clusters ({clusters}) to confirm most rules, however many rows they hold. If they are blocks of time, make them shorter, as with --bins cluster=hour.":
@@ -26,7 +26,7 @@ KOREAN = {
         "ID나 자유 텍스트처럼 같은 값을 가진 행이 너무 적어 탐색하지 않은 열: {columns}.",
     "Not searched, since they could not be read (name one to see why): {columns}.":
         "읽을 수 없어 탐색하지 않은 열(열을 직접 지정하면 이유가 표시됩니다): {columns}.",
-    "There are too few rows to search.": "탐색하기에는 행이 너무 적습니다.",
+    "There is too little data to search.": "탐색하기에는 데이터가 너무 적습니다.",
     "The columns are many, so rules use only those that showed the most on their own.":
         "열이 많아서, 단독으로 차이가 가장 뚜렷한 열만 조건에 사용했습니다.",
 }
