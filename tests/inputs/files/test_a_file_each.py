@@ -106,3 +106,18 @@ def test_the_command_line_takes_several_files(files, capfd):
     assert main([*gate, "--baseline", "new", "--candidate", "old"]) == 1
     assert main(["evaluate", *files.values(), *columns[:4]]) == 2
     assert "pass --on" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("other", "is_seven"), [("7", True), ("7.0", True), (" 7", True), ("007", False), ("+7", False)]
+)
+@pytest.mark.parametrize("rows", ["{},1\n8,0\n", "8,0\n{},1\n"])
+def test_ids_that_spell_integers(tmp_path, rows, other, is_seven):
+    (scores := tmp_path / "scores.csv").write_text("id,p\n7,0.9\n8,0.2\n")
+    (truth := tmp_path / "truth.csv").write_text("id,y\n" + rows.format(other))
+    options = {"data": scores, "truth_file": truth, "on": "id"}
+    if is_seven:
+        assert cutline.evaluate("y", "p", **options).metric("roc_auc") == 1
+    else:
+        with pytest.raises(cutline.InputError, match=r"not in truth\.csv"):
+            cutline.evaluate("y", "p", **options)

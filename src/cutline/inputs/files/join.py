@@ -101,6 +101,9 @@ def _matched(sides: Sequence[_Side], keep_unmatched: bool) -> list[pl.Series]:
     rows = [pl.int_range(len(every), dtype=pl.UInt32, eager=True)]
     fix = "Give the files the same ids, or pass drop_missing=True (--drop-missing)."
     for side, own in zip(sides[1:], ids[1:], strict=True):
+        if own.equals(every["id"]):  # files are often saved in one order
+            rows.append(pl.int_range(len(every), dtype=pl.UInt32, eager=True))
+            continue
         numbered = own.to_frame("id").with_row_index()
         matches = every.join(numbered, "id", "left", maintain_order="left")["index"]
         if not keep_unmatched:
@@ -186,6 +189,9 @@ def _ids(table: Table, name: str) -> pl.Series:
         exact_below = 2 ** (np.finfo(ids.head(0).to_numpy().dtype).nmant + 1)
         fix = "Save ids as integers or text."
         _check(_Side(table, ids), ids.abs() >= exact_below, "too large for a float to hold", fix)
+    if ids.dtype == pl.String:  # integers are matched several times as quickly
+        whole = ids.cast(pl.Int64, strict=False)
+        ids = whole if not whole.has_nulls() and whole.cast(pl.String).equals(ids) else ids
     if not ids.dtype.is_integer():
         ids = _spelled(ids)
     _check(_Side(table, ids), ids.is_null(), "empty", "Give every row an id.")
