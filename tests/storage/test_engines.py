@@ -344,3 +344,20 @@ def test_clusters_with_slices_and_weights(both):
 def test_clusters_of_classes_and_values(both, truth, pred):
     pair = both(truth, pred, rows().with_columns(user=USERS), cluster="user", count="n")
     agree(pair, lambda ev: ev.metrics(model=ev.models[0]), lambda ev: ev.compare())
+
+
+@pytest.mark.parametrize("engine", STORES)
+def test_a_paper_of_clustered_rows(both):
+    agree(
+        both("y", "new", rows().with_columns(user=USERS), cluster="user"),
+        lambda ev: ev.metrics(["roc_auc", "ici", "dor"]),
+        lambda ev: ev.gains(bins=4),
+        lambda ev: {"text": [str(ev.paper_table(["roc_auc", "sensitivity"]))]},
+    )
+
+
+@pytest.mark.parametrize("engine", STORES)
+def test_pass_at_k(both):
+    frame = rows().with_columns(problem=np.arange(ROWS) % 90)
+    pair = both(None, "y", frame, task="scores", cluster="problem")
+    agree(pair, lambda ev: ev.metrics(["pass@1", "pass@3"]))
