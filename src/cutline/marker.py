@@ -6,6 +6,7 @@ threshold comes in through `Marker.inward`, and a threshold or score goes out th
 
 import math
 from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+from unicodedata import normalize
 
 from cutline.arrays import Array
 from cutline.errors import InputError, listing, quote
@@ -54,7 +55,7 @@ class Marker(NamedTuple):
 
         An integer is read only as a name, since among "0", "1+" and "2+" a 2 does not mean "1+".
         """
-        if (name := str(threshold)) in self.categories:
+        if (name := normalize("NFC", str(threshold)).strip()) in self.categories:
             return self.categories.index(name) + 1.0
         if isinstance(threshold, float) and (threshold.is_integer() or math.isinf(threshold)):
             return threshold

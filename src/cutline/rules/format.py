@@ -9,6 +9,7 @@ from dataclasses import MISSING, asdict, fields
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias, TypeVar, get_args
+from unicodedata import normalize
 
 from cutline import __version__
 from cutline.arrays import Label
@@ -151,6 +152,10 @@ class _Part:
     def text(self) -> str:
         return self.of_type(str, "text")
 
+    def category(self) -> str:
+        """In the spelling in which scores are looked up."""
+        return normalize("NFC", self.text()).strip()
+
     def one_of(self, allowed: Collection[Value]) -> Value:
         found = [each for each in allowed if each == self.value]
         return found[0] if found else self.refuse(f"one of {listing(allowed)}")
@@ -250,7 +255,7 @@ def _rule(document: _Part, version: int) -> AnyRule:
         taken["scale"].one_of(get_args(Scale)),
         taken["direction"].one_of(get_args(Direction)),
         taken["columns"].or_null(_Part.labels),
-        taken["categories"].each(_Part.text) if "categories" in taken else None,
+        taken["categories"].each(_Part.category) if "categories" in taken else None,
     )
     parameters, is_binary = _read_parameters(kind, top["parameters"], scores.scale, classes)
     if (names := scores.categories) is not None:
