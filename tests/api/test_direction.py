@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 import shlex
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -221,6 +222,24 @@ def test_a_rule_takes_the_names_of_categories(tmp_path):
     assert rule.predict(GRADE).tolist() == (GRADES.index(choice.category) <= RANK).tolist()
     with pytest.raises(InputError, match="At row 1, the score 'grave'"):
         rule.predict(["mild", "grave"])
+
+
+def test_spaces_and_the_form_of_hangul_do_not_change_a_category(tmp_path, data):
+    grades, typed = ["정상", "경증", "중증"], normalize("NFD", " 경증 ")
+    assert cutline.evaluate([0, 1, 1], grades, categories=grades, threshold=typed).metric("tp") == 2
+    content = (data / "rules" / "v2-categories.json").read_text("utf-8")
+    (tmp_path / "rule.json").write_text(normalize("NFD", content), "utf-8")
+    assert cutline.load(tmp_path / "rule.json").predict([typed, "중증"]).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("save", ["to_parquet", "to_feather"])
+def test_applying_a_rule_keeps_the_order(save, tmp_path, data, cli):
+    grades = pd.Categorical(["중증", "정상"], ["정상", "경증", "중증"], ordered=True)
+    getattr(pd.DataFrame({"y": [1, 0], "grade": grades}), save)(tmp_path / "in")
+    rule, out = data / "rules" / "v2-categories.json", tmp_path / "out"
+    assert cli("apply", rule, tmp_path / "in", "--pred", "grade", "--output", out)[0] == 0
+    assert getattr(pd, save.replace("to_", "read_"))(out)["grade"].dtype == grades.dtype
+    assert cutline.evaluate("y", "grade", data=out).metric("roc_auc") == 1
 
 
 @pytest.mark.parametrize("save", ["to_parquet", "to_feather"])

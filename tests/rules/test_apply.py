@@ -1,6 +1,8 @@
 """`cutline apply` adds columns to a file, changes nothing else, and checks the promise."""
 
+import errno
 import gzip
+import io
 import json
 from pathlib import Path
 
@@ -206,7 +208,18 @@ def test_truth_that_is_missing_or_unknown(run):
 
 @pytest.mark.parametrize("lines", [1, 2, 3])
 def test_a_quoted_value_may_span_blocks_of_lines(run, monkeypatch, lines):
-    monkeypatch.setattr(appending, "_LINES_AT_ONCE", lines)
+    monkeypatch.setattr(appending, "_CHARACTERS_AT_ONCE", lines)
     run('n,p\n"a\n\nb",0.9\n"",""\nc,0.1\n"d\n",1', "--output", "out.csv")
     expected = 'n,p,decision\n"a\n\nb",0.9,1\n"",""\nc,0.1,0\n"d\n",1,1'
     assert Path("out.csv").read_text() == expected
+
+
+def test_a_full_disk_is_no_crash(data):
+    class Full(io.RawIOBase):
+        def write(self, content):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    pl.DataFrame({"p": [0.9]}).write_parquet("in")
+    rule = cutline.load(data / "rules" / "v1-threshold.json")
+    with pytest.raises(OSError, match="No space left"):
+        applying.Application(rule, "in", ["p"], None, None, {}).write(Full())

@@ -26,7 +26,7 @@ from cutline.text import say
 from cutline.views.render.files import another_kind, check_destination
 from cutline.views.render.machine import guarded, guarded_text
 
-_ROWS, _CELLS = 1 << 16, 1 << 22  # in a batch, at most
+_ROWS, _CELLS = 1 << 18, 1 << 22  # in a batch, at most
 
 
 def _outcomes(rule: Classifier) -> pl.Series:
@@ -159,7 +159,10 @@ class Application:
             )
         if isinstance(rule, Classifier):
             codes = rule.codes(scores, scale=scale)
-            return codes, _outcomes(rule).gather(codes).to_frame(self.added[0])
+            written = _outcomes(rule).to_frame(self.added[0])
+            if self.copy.is_spreadsheet:
+                written = written.with_columns(guarded(cs.string()).name.keep())
+            return codes, written[codes]
         decide = rule.predict if isinstance(rule, LabelThresholds) else rule.apply
         values = decide(scores, scale=scale).reshape(len(scores), -1)
         return values, pl.DataFrame(values, self.added, orient="row")
@@ -181,10 +184,9 @@ class Application:
                 telling = np.concatenate([telling, some, [scores.min(), scores.max()]])
             if outcomes:
                 outcomes.add(table, decisions)
-            if self.copy.is_spreadsheet:
-                frame = frame.with_columns(guarded(cs.string()).name.keep())
-                if self.options.decimal == "," or "decimal comma" in table.remarks:
-                    frame = frame.with_columns(cs.float().cast(pl.String).str.replace(r"\.", ","))
+            has_commas = self.options.decimal == "," or "decimal comma" in table.remarks
+            if self.copy.is_spreadsheet and has_commas:
+                frame = frame.with_columns(cs.float().cast(pl.String).str.replace(r"\.", ","))
             yield frame
         if self.scale is None and self.rule.scores.scale == "logit":
             check_logits(telling)

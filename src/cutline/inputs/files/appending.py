@@ -2,16 +2,19 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from errno import EIO
+from functools import partial
+from io import StringIO
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 import polars as pl
 
 from cutline.errors import InputError, quote
 from cutline.inputs.files.columnar import Columnar, any_time_zone
-from cutline.inputs.files.decoding import lines
+from cutline.inputs.files.decoding import LONGEST_LINE, text_stream
 from cutline.inputs.files.delimited import Delimited, own_csv
 from cutline.inputs.files.file_cache import source_files
 from cutline.inputs.files.formats import open_reader
@@ -21,16 +24,34 @@ from cutline.inputs.files.options import FileOptions
 from cutline.inputs.files.paths import Source
 from cutline.inputs.files.storage import reading
 
-_LINES_AT_ONCE = 1 << 13
+_CHARACTERS_AT_ONCE = 1 << 20
 _LINE, _ADDITION = pl.col("line"), pl.col("addition")
-_BLANK = "".join(filter(str.isspace, map(chr, range(0x3001))))  # all that Python takes for space
+_SPACE = r"\s\x1c-\x1f"  # all that Python takes for space
 _TEXT, _JSON = (".csv", ".tsv", ".txt"), (".json", ".jsonl", ".ndjson")
 _PARQUET, _ARROW = (".parquet", ".pq"), (".arrow", ".feather", ".ipc")
 _NEVER_WRITTEN = (".xlsx", ".xls", ".gz", ".bz2", ".xz", ".zst", ".zip")
 
 
-def _blocks(text: Iterator[str]) -> Iterator[list[str]]:
-    return iter(lambda: list(islice(text, _LINES_AT_ONCE)), [])
+def _blocks(stream: TextIO) -> Iterator[pl.Series]:
+    """Whole lines, with their endings. One that is too long is refused as its row is read."""
+    while text := stream.read(_CHARACTERS_AT_ONCE) + stream.readline(LONGEST_LINE):
+        if "\r" in text and text.count("\r") > text.count("\r\n"):  # old Mac line endings
+            yield pl.Series(StringIO(text, newline="").readlines())
+        else:
+            yield pl.Series([text]).str.split("\n", inclusive=True).item()
+
+
+def _escaped(separator: str) -> str:
+    return rf"\x{ord(separator):02x}"
+
+
+def _may_not_be_a_row(line: pl.Series, separator: str) -> pl.Series:
+    """Lines whose quotes may leave a value open, or hold nothing but blanks."""
+    mark = _escaped(separator)
+    cell = rf'(?: *"(?:[^"]|"")*"|[^"{mark}]*)'
+    is_closed = line.str.contains(rf"^{cell}(?:{mark}{cell})*[\r\n]*$")
+    is_filled = line.str.contains(f'[^{_SPACE}"{mark}]')
+    return ~(is_closed & is_filled)
 
 
 def _write_text(pieces: pl.Series, out: BinaryIO) -> None:
@@ -94,9 +115,9 @@ class _DelimitedCopy(Copy):
         # Without the mark, Excel would read UTF-8 in the code page that the input had.
         self.is_marked = was_recoded or reader.file.start(3) == BOM_UTF8
 
-    def _lines(self) -> Iterator[tuple[pl.Series, pl.Series]]:
+    def _lines(self, stream: TextIO) -> Iterator[tuple[pl.Series, pl.Series]]:
         """Blocks of lines as they were typed, and whether each ends the header or a row."""
-        separator, text = self.reader.separator, lines(self.reader.file)
+        separator, text = self.reader.separator, iter(partial(stream.readline, LONGEST_LINE), "")
         titles = pl.Series(list(islice(text, self.reader.header_line - 1)), dtype=pl.String)
         yield titles, titles.is_null()
 
@@ -107,10 +128,12 @@ class _DelimitedCopy(Copy):
                 block.append(line)
                 yield line
 
-        for block in _blocks(text):
-            typed, end = pl.Series(block, dtype=pl.String), 0
+        for typed in _blocks(stream):
+            quoted = typed.str.contains('"', literal=True).arg_true()
+            starts = quoted.filter(_may_not_be_a_row(typed[quoted], separator)).to_list()
+            block, end = typed.to_list() if starts else [], 0
             no_rows: list[int] = []  # blank records, and the lines of any record before its last
-            for start in typed.str.contains('"', literal=True).arg_true().to_list():
+            for start in starts:
                 if start < end:
                     continue
                 records, end = (
@@ -125,7 +148,7 @@ class _DelimitedCopy(Copy):
                     if end == len(block) or '"' not in block[end]:
                         break
             typed = typed.append(pl.Series(block[len(typed) :], dtype=pl.String))
-            filled = typed.str.strip_chars_start(_BLANK + separator) != ""
+            filled = typed.str.contains(f"[^{_SPACE}{_escaped(separator)}]")
             yield typed, filled.scatter(no_rows, False) if no_rows else filled
 
     def _additions(self, added: Iterable[pl.DataFrame]) -> Iterator[pl.Series]:
@@ -134,10 +157,13 @@ class _DelimitedCopy(Copy):
         surplus = len(rows[0]) - len(self.names) if rows else 0
 
         def joined(cells: pl.DataFrame, lacking: int) -> pl.Series:
-            text = pl.all().cast(pl.String).fill_null("")
+            cells, text = cells.cast(pl.String).fill_null(""), pl.all()
             needs_quotes = text.str.contains_any([separator, '"', "\n", "\r"])
-            in_quotes = ('"' + text.str.replace_all('"', '""') + '"').name.keep()
-            cells = cells.select(pl.when(needs_quotes).then(in_quotes).otherwise(text).name.keep())
+            if cells.select(pl.any_horizontal(needs_quotes).any()).item():
+                in_quotes = ('"' + text.str.replace_all('"', '""') + '"').name.keep()
+                cells = cells.select(
+                    pl.when(needs_quotes).then(in_quotes).otherwise(text).name.keep()
+                )
             line = separator * (1 + max(lacking, 0)) + pl.concat_str(pl.all(), separator=separator)
             return cells.select(line).to_series()
 
@@ -151,8 +177,9 @@ class _DelimitedCopy(Copy):
         extended = pl.concat_str(cells, _ADDITION, _LINE.str.strip_prefix(cells))
         if self.is_marked:
             out.write(BOM_UTF8)
-        for block in self._extended(self._lines(), self._additions(added), extended):
-            _write_text(block, out)
+        with text_stream(self.reader.file) as stream:
+            for block in self._extended(self._lines(stream), self._additions(added), extended):
+                _write_text(block, out)
 
 
 class _JsonCopy(Copy):
@@ -165,12 +192,13 @@ class _JsonCopy(Copy):
         )
         self.reader = reader
 
+    def _lines(self) -> Iterator[tuple[pl.Series, pl.Series]]:
+        with text_stream(self.reader.file) as stream:
+            for typed in _blocks(stream):
+                yield typed, typed.str.contains(f"[^{_SPACE}]")
+
     def write(self, added: Iterable[pl.DataFrame], out: BinaryIO) -> None:
-        typed = (pl.Series(block, dtype=pl.String) for block in _blocks(lines(self.reader.file)))
-        blocks = ((text, text.str.strip_chars_start(_BLANK) != "") for text in typed)
-        objects = (
-            pl.Series(frame.write_ndjson().split("\n")[:-1], dtype=pl.String) for frame in added
-        )
+        objects = (pl.Series([frame.write_ndjson()]).str.split("\n").item()[:-1] for frame in added)
         closed = _LINE.str.strip_chars_end()
         extended = pl.concat_str(
             closed.str.strip_suffix("}"),
@@ -178,7 +206,7 @@ class _JsonCopy(Copy):
             _ADDITION.str.strip_prefix("{"),
             _LINE.str.strip_prefix(closed),
         )
-        for index, block in enumerate(self._extended(blocks, objects, extended)):
+        for index, block in enumerate(self._extended(self._lines(), objects, extended)):
             if self.reader.unit == "line":
                 _write_text(block, out)
             else:
@@ -193,27 +221,31 @@ class _ColumnarCopy(Copy):
 
     def __init__(self, reader: Columnar) -> None:
         super().__init__(reader.file.name, reader.names)
-        self.scan = reader.scan
+        self.reader = reader
         self.suffixes = _PARQUET if reader.file.start(4) == b"PAR1" else _ARROW
 
     def write(self, added: Iterable[pl.DataFrame], out: BinaryIO) -> None:
         """By way of parts, since the new columns are made outside any query."""
         with TemporaryDirectory(prefix="cutline-") as folder:
             parts: list[Path] = []
-            start = 0
+            with reading(self.name):
+                scan, start = self.reader.with_orders(), 0
             for frame in added:
                 parts.append(Path(folder, str(len(parts))))
                 with any_time_zone():
                     with reading(self.name):
-                        rows = self.scan.slice(start, len(frame)).collect()
+                        rows = scan.slice(start, len(frame)).collect()
                     rows.hstack(frame).write_ipc(parts[-1], compression="lz4")
                 start += len(frame)
             with any_time_zone():
                 whole = pl.scan_ipc(parts, glob=False)
-                if self.suffixes == _PARQUET:
-                    whole.sink_parquet(out)
-                else:
-                    whole.sink_ipc(out, compat_level=pl.CompatLevel.oldest())
+                try:
+                    if self.suffixes == _PARQUET:
+                        whole.sink_parquet(out)
+                    else:
+                        whole.sink_ipc(out, compat_level=pl.CompatLevel.oldest())
+                except pl.exceptions.ComputeError as error:  # as Polars reports a full disk
+                    raise OSError(EIO, str(error).rpartition("IO error: ")[2]) from None
 
 
 def open_copy(source: Source, hints: Collection[str], options: FileOptions) -> Copy:

@@ -82,11 +82,21 @@ class Columnar:
     def _stored(self, wanted: Collection[str]) -> dict[str, int]:
         """Where these columns are. Those with ordered categories are read as such from now on."""
         stored = locate(wanted, self.names, self.file.name)
-        for name in {self.names[at] for at in stored.values()} - self._checked:
+        self._find_orders({self.names[at] for at in stored.values()})
+        return stored
+
+    def with_orders(self) -> pl.LazyFrame:
+        """Every column, and ordered categories as such."""
+        self._find_orders(set(self.names))
+        return self.scan.cast(
+            {name: dtype for name, dtype in self.schema.items() if isinstance(dtype, pl.Enum)}
+        )
+
+    def _find_orders(self, names: set[str]) -> None:
+        for name in names - self._checked:
             self._checked.add(name)
             if self._order and self.schema[name] == pl.Categorical:
                 self.schema[name] = self._order(self.file.path, name) or self.schema[name]
-        return stored
 
     def _column(self, frame: pl.DataFrame, name: str) -> pl.Series:
         dtype = self.schema[name]

@@ -163,7 +163,7 @@ def _has_blank_row(frame: pl.DataFrame) -> bool:
 def _is_grid(content: bytes, separator: str, width: int) -> bool:
     """Whether every line after the opening newline has `width` fields."""
     ends = _field_ends(content, separator)
-    if ends is None or ends.head(width + 1).arg_true().to_list() != [0, width]:
+    if ends is None or ends.head(width + 1).to_list() != [True, *[False] * (width - 1), True]:
         return False
     return ends[width:].equals(ends[: len(ends) - width])
 
