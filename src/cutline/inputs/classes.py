@@ -8,12 +8,12 @@ import numpy as np
 from cutline.arrays import Array, Flags, Integers, Label, code_type
 from cutline.errors import InputError, listing, quote, suggestion
 from cutline.inputs.columns import Column, as_numbers
-from cutline.inputs.doubts import placeholder_refusal
 from cutline.inputs.labels import (
     Labels,
     class_key,
     codes_by_key,
     encode,
+    placeholder_refusal,
     plain_labels,
     translated,
     understood_pair,

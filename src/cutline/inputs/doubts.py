@@ -5,9 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.errors import InputError, listing, quote
+from cutline.errors import InputError, listing
 from cutline.inputs.columns import FIRST_ROWS, Column
-from cutline.inputs.labels import Labels, class_key, encode, extra_class_refusal, understood_pair
+from cutline.inputs.labels import (
+    Labels,
+    class_key,
+    encode,
+    extra_class_refusal,
+    placeholder_refusal,
+    understood_pair,
+)
 from cutline.inputs.predictions import is_stray
 from cutline.text import say, sentences
 
@@ -28,20 +35,6 @@ _QUANTITY = re.compile(r"(\W*|[A-Z]{1,2}\$ ?|[A-Z]{3} )\d")  # 12 kg, $5, EUR 5,
 _WITH_UNIT = re.compile(r"[+-]?\d[\d.,]* [A-Za-z]+")
 _TIME = re.compile(r"\d:\d\d:\d\d|^\d{4}-\d\d-\d\d|^-?\d+ days$")
 _LIST = re.compile(r"\[(['\"].*|[-+.,e\d\s]*)\]")  # as pandas saves one; [CLS] is a token
-
-
-def placeholder_refusal(truth: Labels, label: object, if_meant: str) -> InputError:
-    """Ignoring a real class would hide its errors, so the advice for keeping it comes first."""
-    typed = f'"{quote(label)[1:-1]}"' if isinstance(label, str) else quote(label)
-    return truth.column.refusal(
-        truth.flags(label),
-        "that may only mark padding or a missing label",
-        say(
-            "{if_meant} To leave such rows out, pass ignore={typed} (--ignore={typed}).",
-            if_meant=say(if_meant),
-            typed=typed,
-        ),
-    )
 
 
 def refuse_padding(truth: Labels) -> None:

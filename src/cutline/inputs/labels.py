@@ -253,6 +253,20 @@ def binary_pair(
     )
 
 
+def placeholder_refusal(truth: Labels, label: object, if_meant: str) -> InputError:
+    """Ignoring a real class would hide its errors, so the advice for keeping it comes first."""
+    typed = f'"{quote(label)[1:-1]}"' if isinstance(label, str) else quote(label)
+    return truth.column.refusal(
+        truth.flags(label),
+        "that may only mark padding or a missing label",
+        say(
+            "{if_meant} To leave such rows out, pass ignore={typed} (--ignore={typed}).",
+            if_meant=say(if_meant),
+            typed=typed,
+        ),
+    )
+
+
 def extra_class_refusal(labels: Labels, fix: str) -> InputError:
     """Point at the rows outside the two commonest classes."""
     commonest = np.argsort(-labels.sizes(), kind="stable")[:2]
