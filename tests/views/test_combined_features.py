@@ -80,6 +80,7 @@ def test_the_missing_slice_goes_by_its_korean_name(rows):
     some = rows.with_columns(pl.col("device").replace("web", None))
     ev = cutline.evaluate("y", "p", data=some, by="device", lang="ko")
     assert ev.gaps("recall", reference="(결측)").equals(ev.gaps("recall", reference="(missing)"))
+    assert ev.metric("recall", slice="(결측)") == ev.metric("recall", slice="(missing)")
 
 
 def test_a_fraction_of_a_count_is_refused(cli):
@@ -98,3 +99,12 @@ def test_a_promise_is_checked_without_printing_the_rows(rows, cli, tmp_path, mon
     shown = cli(*command)[1]
     assert "recall>=0.5" in shown
     assert "android" not in shown
+
+
+def test_a_box_prints_in_korean():
+    assert str(cutline.box_stats([1, 2, 3, 4, 100], lang="ko")).startswith("중앙값 3 (n = 5)")
+
+
+def test_a_plan_keeps_a_clinical_name(rows):
+    plan = cutline.evaluate("y", "p", data=rows).rows_needed("sensitivity", width=0.05)
+    assert "Sensitivity" in str(plan)
