@@ -119,5 +119,5 @@ def test_ids_that_spell_integers(tmp_path, rows, other, is_seven):
     if is_seven:
         assert cutline.evaluate("y", "p", **options).metric("roc_auc") == 1
     else:
-        with pytest.raises(cutline.InputError, match=r"not in truth\.csv"):
+        with pytest.raises(cutline.InputError, match="1 id that is not in"):
             cutline.evaluate("y", "p", **options)
