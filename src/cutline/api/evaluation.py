@@ -521,7 +521,8 @@ class Evaluation(Printable):
             features: Names of columns of `data`, a dict of values by name, a frame or a matrix.
                 By default, the unused columns; a warning names those passed over: ids, free text
                 and other models' predictions.
-            metric: Any metric with a direction. By default accuracy, or MAE for regression.
+            metric: Any metric with a direction. By default accuracy, or MAE for regression. With a
+                rare class it is balanced accuracy, or ROC AUC if the threshold misses most of it.
             model: The model or models.
             baseline: Find where the other models lose to this one, rather than to their own
                 results on the rest of the rows.
