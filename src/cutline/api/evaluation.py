@@ -700,7 +700,7 @@ class Evaluation(Printable):
         checked = policy(
             study, baseline, candidate, metric, margin, require, require_each, observed
         )
-        return gate_of(study, checked)
+        return gate_of(study, checked, metric)
 
     def calibration(
         self,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from cutline.analysis.cautions import of_design
 from cutline.analysis.comparison.gate import gate
 from cutline.analysis.frames import frame_of
+from cutline.analysis.selection import MetricNames, listed_names, typed_names
 from cutline.api.shown import Shown
 from cutline.results.cautions import Finding
 from cutline.results.gate import PASS, TOO_SMALL, Check, Policy, Ruling
@@ -36,6 +37,7 @@ class Gate(Shown):
     _ruling: Ruling
     _lang: str = "en"
     _cautions: tuple[Finding, ...] = ()
+    _typed_names: frozenset[str] = frozenset()
 
     @property
     def passed(self) -> bool:
@@ -71,11 +73,12 @@ class Gate(Shown):
 
     def _document(self, digits: int = 4) -> "Document":
         from cutline.views.content.cautions import with_cautions
+        from cutline.views.content.clinical import with_clinical_labels
         from cutline.views.content.gate import gate_document
         from cutline.views.content.units import document_in
 
         document = with_cautions(gate_document(self._ruling, digits), self._cautions)
-        return document_in(self._ruling.unit, document)
+        return document_in(self._ruling.unit, with_clinical_labels(document, self._typed_names))
 
     def __str__(self) -> str:
         return super().__repr__()
@@ -92,7 +95,8 @@ class Gate(Shown):
         printer.text(str(self))
 
 
-def gate_of(study: Study, policy: Policy) -> Gate:
+def gate_of(study: Study, policy: Policy, metric: MetricNames) -> Gate:
     """The work of `Evaluation.gate`."""
     ruling = gate(study, policy)
-    return Gate(ruling.verdict, ruling, study.settings.lang, of_design(study, tests_slices=True))
+    cautions, typed = of_design(study, tests_slices=True), typed_names(listed_names(study, metric))
+    return Gate(ruling.verdict, ruling, study.settings.lang, cautions, typed)
