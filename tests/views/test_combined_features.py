@@ -6,6 +6,7 @@ from io import StringIO
 import numpy as np
 import polars as pl
 import pytest
+from matplotlib.figure import Figure
 from rich.console import Console
 
 import cutline
@@ -108,3 +109,11 @@ def test_a_box_prints_in_korean():
 def test_a_plan_keeps_a_clinical_name(rows):
     plan = cutline.evaluate("y", "p", data=rows).rows_needed("sensitivity", width=0.05)
     assert "Sensitivity" in str(plan)
+
+
+def test_charts_keep_a_clinical_name(rows, tmp_path):
+    ev = cutline.evaluate("y", "p", data=rows, by="day")
+    ax = Figure().subplots()
+    assert ev.plot("trend", metric="sensitivity", ax=ax).get_ylabel() == "Sensitivity"
+    page = ev.report(tmp_path / "r.html", metrics="sensitivity").read_text("utf-8")
+    assert "Sensitivity over 4 periods" in page

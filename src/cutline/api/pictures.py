@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from cutline.analysis.charts.plots import panels
 from cutline.analysis.charts.report import report as report_of
-from cutline.analysis.selection import MetricNames
+from cutline.analysis.selection import MetricNames, listed_names, typed_names
+from cutline.results.charts import ConfusionMatrix
 from cutline.studies.study import Part, Study
 
 if TYPE_CHECKING:
@@ -25,10 +26,15 @@ def plot(
     interval: str | None = "auto",
 ) -> "Axes":
     """The plot's first panel."""
+    from cutline.views.charts.clinical import with_clinical_metric
     from cutline.views.render import figure, plots  # the report needs no matplotlib
 
     axes = figure.listed_axes(ax)
     results = panels(study, kind, parts, metric, band, interval, len(axes) or None)
+    typed = typed_names(listed_names(study, metric))
+    results = [
+        r if isinstance(r, ConfusionMatrix) else with_clinical_metric(r, typed) for r in results
+    ]
     return plots.plot(results, axes, study.settings.lang, size)
 
 

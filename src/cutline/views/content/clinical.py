@@ -26,7 +26,7 @@ def _in_a_sentence(title: str) -> str:
     return title if title.isupper() else title.lower()
 
 
-def _renamed(typed_names: Set[str]) -> dict[str, Metric]:
+def clinical_metrics(typed_names: Set[str]) -> dict[str, Metric]:
     """By metric: one that was asked for by a clinical name keeps it, even inside a longer name."""
     renamed: dict[str, Metric] = {}
     for typed, (alias, (english, korean)) in product(sorted(typed_names), _CLINICAL.items()):
@@ -43,7 +43,7 @@ def _renamed(typed_names: Set[str]) -> dict[str, Metric]:
 
 def clinical_wording(typed_names: Set[str]) -> Callable[[str], str]:
     """Puts those labels wherever a text names the metrics. Users' names stay as they are."""
-    renamed = _renamed(typed_names)
+    renamed = clinical_metrics(typed_names)
     labels = {lookup(name).label: label(metric) for name, metric in renamed.items()}
 
     def reworded(text: str) -> str:

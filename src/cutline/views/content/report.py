@@ -13,6 +13,7 @@ from cutline.results.summary import SideBySide
 from cutline.text import joined, quoted, say
 from cutline.views.charts import chart_of
 from cutline.views.charts.chart import COLORS, Chart
+from cutline.views.charts.clinical import with_clinical_metric
 from cutline.views.content import methods, numbers, summary
 from cutline.views.content.clinical import clinical_wording
 from cutline.views.content.document import Beside, Block, Document, Grid, Line, map_texts
@@ -214,10 +215,15 @@ def report_html(report: Report, title: str | None, lang: str) -> str:
     read, first = report.summary.read, [_metrics(report)]
     if report.comparison:
         first.append(_comparison(report.comparison, report.summary.models))
-    clinical = clinical_wording(report.summary.models.typed_names)
+    typed = report.summary.models.typed_names
+    clinical = clinical_wording(typed)
 
     def worded(text: str) -> str:
         return text_in(report.unit, clinical(text))
+
+    def fields(section: Section) -> dict[str, object]:
+        charts = [with_clinical_metric(chart, typed) for chart in section.charts]
+        return _fields(section._replace(charts=charts), worded, lang)
 
     template = templates().get_template("report.html")
     page = template.render(
@@ -229,10 +235,10 @@ def report_html(report: Report, title: str | None, lang: str) -> str:
         about=summary.about_the_task(read, report.summary.models.ranking),
         verdict=worded(_headline(report.summary.models, report.level)),
         cautions=map_texts(_cautions(report), worded),
-        first=[_fields(section, worded, lang) for section in first],
+        first=[fields(section) for section in first],
         explorer=_explorer(report, lang),
         later=[
-            _fields(section, worded, lang)
+            fields(section)
             for section in _after_explorer(report)
             if section.charts or section.document
         ],
