@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
-from scipy.special import expit, log_ndtr, logit, softmax
+from scipy.special import expit, log_ndtr, logit, ndtr, softmax
 
 
 def constant(amount):
@@ -26,6 +26,10 @@ def student(df):
 
 def weibull(shape, scale):
     return lambda rng, size: 1 + scale * rng.weibull(shape, size)
+
+
+def logistic(rng, noise):
+    return logit(ndtr(noise)) * np.sqrt(3) / np.pi
 
 
 def gumbel(rng, noise):

@@ -5,7 +5,7 @@ move it to tuning.py, and write a new one here before running it.
 """
 
 import numpy as np
-from scipy.special import expit, logit, ndtr
+from scipy.special import expit, ndtr
 
 from benchmarks.simulation import planning, prevalence, serial, studies
 from benchmarks.simulation.populations import (
@@ -15,6 +15,7 @@ from benchmarks.simulation.populations import (
     Refitted,
     Values,
     gumbel,
+    logistic,
     student,
     two_sizes,
     weibull,
@@ -30,10 +31,6 @@ def log_uniform(largest):
 
 def log_logistic(rng, size):
     return np.exp(rng.logistic(0, 0.45, size))
-
-
-def logistic(rng, noise):
-    return logit(ndtr(noise)) * np.sqrt(3) / np.pi
 
 
 def stretched(rng, noise):
@@ -207,7 +204,18 @@ CASES = {
         (SITES, COMPARED),
         (USERS, COMPARED),
         (SURVEY, COMPARED),
-        (SITES, RATIOS),
+        (
+            Binary(
+                "45 clusters of Weibull(0.7) size, 35% positive",
+                45,
+                0.35,
+                2.1,
+                sizes=weibull(0.7, 12),
+                shared=0.2,
+                suited=0.2,
+            ),
+            RATIOS,
+        ),
         (STORES, "rmse mae r2"),
         (RAIN, "rmse mae r2"),
         (STRETCHED, "rmse mae r2"),

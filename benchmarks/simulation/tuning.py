@@ -14,6 +14,7 @@ from benchmarks.simulation.populations import (
     Values,
     constant,
     gumbel,
+    logistic,
     lognormal,
     student,
     two_sizes,
@@ -83,6 +84,16 @@ SURVEY = Binary(
     weights=inverse_propensity,
     tilt=0.6,
     errors=gumbel,
+)
+SITES = Binary(
+    "70 clusters of Weibull(0.45) size",
+    70,
+    0.2,
+    1.8,
+    sizes=weibull(0.45, 5),
+    shared=0.1,
+    suited=0.25,
+    errors=logistic,
 )
 STORES = Values(
     "Regression, 90 clusters of Weibull(0.5) size",
@@ -167,6 +178,7 @@ CASES = {
         (EVEN_CLUSTERS, COMPARED),
         (UNEVEN_CLUSTERS, COMPARED),
         (HEAVY_WEIGHTS, COMPARED),
+        (SITES, "lr_positive lr_negative dor"),
         (SPIKES, "rmse mae r2"),
     ],
     studies.gates: [

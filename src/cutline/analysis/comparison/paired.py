@@ -406,12 +406,12 @@ class Pairing:
             df = np.minimum(df, sample.over_clusters(_clusters_by_class).min(axis=0) - 1)
         plain = Paired(difference, error, df, "paired_influence")
         if metric.may_be_infinite:
-            logs, p = ratios.paired_logs(metric, sample, other, df)
+            logs, p, of_logs = ratios.paired_logs(metric, sample, other, df)
             # Beside a ratio of 0, whose log is only half a row's, the plain test may show more.
             has_zero = self._pooled[[first, second]].min(axis=0) == 0
             by_logs = (error != 0) & ~(has_zero & (plain.p_value() < p))
             logs, p = (np.where(by_logs, values, math.nan) for values in (logs, p))
-            return plain._replace(exact_p=p, logs=logs)
+            return plain._replace(df=np.where(by_logs, of_logs, df)[()], exact_p=p, logs=logs)
 
         def exact() -> Paired:
             rows = mcnemar.discordant_rows(metric, sample, other)

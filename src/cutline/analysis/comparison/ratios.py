@@ -40,11 +40,14 @@ def _log_ratio(metric: Metric, sample: BinarySample) -> _LogRatio:
 
 def paired_logs(
     metric: Metric, first: BinarySample, second: BinarySample, df: Values
-) -> tuple[Floats, Values]:
-    """What `difference_limits` takes, and the p-value for equal ratios."""
+) -> tuple[Floats, Values, Values]:
+    """What `difference_limits` takes, the p-value for equal ratios, and its degrees of freedom."""
     a, b = _log_ratio(metric, first), _log_ratio(metric, second)
     of_a, of_b = (spread(one.influence).variance + one.unseen for one in (a, b))
-    of_gap = spread(a.influence, b.influence).variance + a.unseen + b.unseen
+    moments = spread(a.influence, b.influence)
+    of_gap = moments.variance + a.unseen + b.unseen
+    if first.clustered:  # a few clusters may hold most of a small cell
+        df = np.fmin(df, moments.df)
     # The mean of the two logs moves partly with their gap, and partly on its own.
     along = (of_a - of_b) / 2 / np.sqrt(of_gap)
     across = np.sqrt(np.maximum((of_a + of_b) / 2 - of_gap / 4 - along**2, 0))
@@ -53,7 +56,7 @@ def paired_logs(
         gap * (metric(first.counts()) - metric(second.counts())) > 0
     )  # half rows may reverse it
     logs = np.array([gap, error, (a.value + b.value) / 2, along, across])
-    return logs, two_sided_p(gap * agrees / error, df)
+    return logs, two_sided_p(gap * agrees / error, df), df
 
 
 def error_and_centre(logs: Floats) -> tuple[float, float]:
