@@ -343,7 +343,32 @@ def test_a_value_for_each_image():
     assert ev.metrics("brier", slice=None).equals(flat.metrics("brier", slice=None))
     assert ev.metrics("tp", interval=None).equals(flat.metrics("tp", interval=None))
     assert ev.notes == ["Each cell of the truth counts as a row."]
-    assert "cluster=" in evaluate(Y.reshape(shape), P.reshape(shape)).notes[1]
+
+
+@pytest.mark.parametrize("pred", [P, P > 0.5], ids=["scores", "labels"])
+def test_each_image_is_a_cluster(pred):
+    def limits(ev):
+        return ev.metrics(["accuracy", "f1"]).select("value", "lower", "upper").to_numpy()
+
+    known = limits(evaluate(Y, pred, cluster=np.arange(240) // 20))
+    assert known != approx(limits(evaluate(Y, pred)))
+    truth, masks = Y.reshape(12, 4, 5), pred.reshape(12, 4, 5)
+    assert limits(evaluate(truth, masks)) == approx(known)
+    for metrics in (None, ["accuracy", "f1"]):
+        first, second = Accumulator(metrics), Accumulator(metrics)
+        for start in range(0, 12, 2):
+            (first if start % 4 else second).update(truth[start:][:2], masks[start:][:2])
+        assert limits(first.merge(second).result()) == approx(known)
+    alone = evaluate(truth[:1], masks[:1])
+    assert limits(alone) == approx(limits(evaluate(Y[:20], pred[:20])))
+    assert "one image" in alone.notes[1]
+
+
+def test_each_sequence_is_a_cluster():
+    edges = [7, 30, 41, 100, 130, 200]
+    ev = evaluate(*([part.tolist() for part in np.split(v, edges)] for v in (CLASSES, LABELS)))
+    flat = evaluate(CLASSES, LABELS, cluster=np.searchsorted(edges, np.arange(240), "right"))
+    assert ev.metrics("accuracy").equals(flat.metrics("accuracy"))
 
 
 def test_one_hot_masks():

@@ -13,8 +13,7 @@ from cutline.inputs.classes import adds_up_to_one
 from cutline.inputs.columns import Column, Key, read_column
 from cutline.inputs.containers import label_lists, to_array
 from cutline.inputs.rows import check_indexes
-from cutline.inputs.sources import argument_name
-from cutline.text import say
+from cutline.inputs.sources import ITEM, argument_name
 
 Shape = tuple[int, ...]
 
@@ -26,7 +25,7 @@ class Arguments(NamedTuple):
     models: Mapping[str | None, object]
     by_row: Mapping[Key, object]  # weights, slices and the like
     ignoring: bool  # whether some true label is to be left out
-    flattened: bool = False
+    lengths: Sequence[int] = ()  # the cells of each image or sequence, once they are rows
 
 
 class Matrix(NamedTuple):
@@ -169,9 +168,13 @@ def _repeated(given: object, key: Key, lengths: Sequence[int]) -> Column:
     return column.take(np.repeat(np.arange(len(lengths)), lengths))
 
 
+def _lengths(cells: Shape) -> list[int]:
+    return [int(np.prod(cells[1:]))] * cells[0]
+
+
 def _flat_by_row(given: object, key: Key, cells: Shape) -> Array | Column:
     if _axes(given) < 2:
-        return _repeated(given, key, [int(np.prod(cells[1:]))] * cells[0])
+        return _repeated(given, key, _lengths(cells))
     values = to_array(given, argument_name(key))
     if _squeezed(values.shape) == _squeezed(cells):
         return values.ravel()
@@ -204,7 +207,7 @@ def _end_to_end(given: Arguments, rows: Sequence[Sequence[Label]]) -> Arguments:
         key: chained(values) or _repeated(values, key, lengths)
         for key, values in given.by_row.items()
     }
-    return Arguments(list(chain.from_iterable(rows)), models, by_row, given.ignoring, True)
+    return Arguments(list(chain.from_iterable(rows)), models, by_row, given.ignoring, lengths)
 
 
 def _cell_by_cell(given: Arguments, truth: Array, arrays: Mapping[str | None, Array]) -> Arguments:
@@ -225,7 +228,7 @@ def _cell_by_cell(given: Arguments, truth: Array, arrays: Mapping[str | None, Ar
             for model, pred in arrays.items()
         }
     by_row = {key: _flat_by_row(values, key, cells) for key, values in given.by_row.items()}
-    return Arguments(flat, models, by_row, given.ignoring, flattened=True)
+    return Arguments(flat, models, by_row, given.ignoring, _lengths(cells))
 
 
 def _from_array(given: Arguments, rules: CellRules) -> Arguments:
@@ -249,13 +252,9 @@ def _from_array(given: Arguments, rules: CellRules) -> Arguments:
     return _cell_by_cell(given, truth, arrays)
 
 
-def cell_notes(clustered: bool) -> tuple[str, ...]:
-    counted = say("Each cell of the truth counts as a row.")
-    independent = say(
-        "Intervals take the cells as independent. If those of an image or sequence are related,"
-        " give evaluate its id as cluster=."
-    )
-    return (counted,) if clustered else (counted, independent)
+def item_numbers(lengths: Sequence[int]) -> Column:
+    """Which image or sequence each cell is of. Its cells are related, so it is their cluster."""
+    return Column(ITEM, np.repeat(np.arange(len(lengths), dtype=np.int32), lengths))
 
 
 def as_rows(given: Arguments, rules: CellRules) -> Arguments:

@@ -21,6 +21,7 @@ BinsByKey: TypeAlias = Mapping[Key, "Bins"]
 Frame: TypeAlias = Any  # a table of any library, known only by what it can do
 Reading: TypeAlias = Mapping[str, Any]  # the options that say how to read a file
 
+ITEM = "item"  # the key of the number of each cell's image or sequence
 ROLES = {
     "truth": Role.EITHER,
     "pred": Role.EITHER,
@@ -30,6 +31,7 @@ ROLES = {
     "cost": Role.NUMBER,
     "features": Role.EITHER,
     "by": Role.LABEL,
+    ITEM: Role.LABEL,
     "cluster": Role.LABEL,
     "fold": Role.LABEL,
     "query": Role.LABEL,

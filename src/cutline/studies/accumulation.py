@@ -1,5 +1,6 @@
 """Batches, checked as they come and held in as little memory as the metrics allow."""
 
+from functools import partial
 from operator import itemgetter
 from typing import Self
 
@@ -12,7 +13,7 @@ from cutline.inputs.arguments import Named
 from cutline.inputs.batches import Columns
 from cutline.inputs.rows import WEIGHT_RANGE, LeftOut, keep_rows
 from cutline.inputs.settings import Settings
-from cutline.inputs.sources import argument_name, gather
+from cutline.inputs.sources import ITEM, argument_name, gather
 from cutline.samples.sample import Sample
 from cutline.storage.store import each_array
 from cutline.studies import labelling, merging
@@ -108,6 +109,7 @@ class Accumulation:
         self._unmerged: list[Batch] = []
         self._merged: list[Batch] = []  # one at most
         self._left_out, self._rows_waiting = LeftOut(), 0
+        self._items = 0  # the images or sequences so far
 
     def add(self, request: Request) -> None:
         """A batch is checked whole before any of it is kept."""
@@ -131,10 +133,12 @@ class Accumulation:
                 request, columns = labelling.as_labels(request, columns, self._request)
             losses = {}
             if self._totalled_task:
+                columns.pop(ITEM, None)  # totals give no intervals
                 request = request.having(task=self._totalled_task)
                 losses = row_losses(assemble(request, dict(columns)), self._settings.metrics)
             self._match(_without_values(request, columns))
-            self._waiting.append(Batch(columns, {}, losses))
+            self._waiting.append(merging.numbered_from(self._items, Batch(columns, {}, losses)))
+            self._items += int(columns[ITEM].values[-1]) + 1 if ITEM in columns else 0
         self._left_out = self._left_out.plus(left_out)
         self._rows_waiting += len(rows)
         # Merging revisits the merged rows, so it waits for at least as many new ones.
@@ -166,9 +170,11 @@ class Accumulation:
         if other._request is not None:
             self._match(other._request)
         other.reduce()
+        renumbered = partial(merging.numbered_from, self._items)
         if other._merged:
-            self._merged = [merging.merged(self._merged + other._merged)]
-        self._unmerged = self._unmerged + other._unmerged
+            self._merged = [merging.merged([*self._merged, *map(renumbered, other._merged)])]
+        self._unmerged = [*self._unmerged, *map(renumbered, other._unmerged)]
+        self._items += other._items
         self._left_out = self._left_out.plus(other._left_out)
 
     def study(self) -> Study:

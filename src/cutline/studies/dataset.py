@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, cast
 
+import numpy as np
+
 from cutline.arrays import Array, Integers, Label
 from cutline.errors import InputError
 from cutline.inputs.arguments import MOST_MODELS, UNNAMED, Named, Reading, by_model
@@ -18,7 +20,7 @@ from cutline.inputs.problem import Given, Problem
 from cutline.inputs.queries import Queries
 from cutline.inputs.rows import LeftOut, Weights, keep_rows
 from cutline.inputs.settings import check_choice
-from cutline.inputs.sources import files_of, gather, is_path
+from cutline.inputs.sources import ITEM, files_of, gather, is_path
 from cutline.inputs.thresholds import read_thresholds
 from cutline.studies.borrowed import Borrowed
 from cutline.studies.further import NO_ROWS, FurtherColumns
@@ -147,6 +149,11 @@ def assemble(request: Request, columns: dict[Key, Column]) -> Dataset:
     folds: list[str] = []
     if "cluster" in columns:
         weights = weights._replace(clusters=clusters_of(columns["cluster"]))
+    elif ITEM in columns and np.ptp(columns[ITEM].values):
+        weights = weights._replace(clusters=clusters_of(columns[ITEM]))
+        notes.append(say("Each image or sequence, along the first axis, is a cluster."))
+    elif ITEM in columns:
+        notes.append(say("With one image or sequence, intervals say nothing of any other."))
     if "fold" in columns:
         by_fold = slices_of([columns["fold"]])
         folds, weights = list(by_fold.names), weights._replace(folds=by_fold.codes)

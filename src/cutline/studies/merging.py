@@ -9,6 +9,7 @@ from cutline.inputs import batches
 from cutline.inputs.batches import SAMPLED_ROWS, Columns
 from cutline.inputs.columns import Column
 from cutline.inputs.grouping import UNGROUPED, Grouping
+from cutline.inputs.sources import ITEM
 from cutline.storage.store import end_to_end
 from cutline.studies.dataset import Dataset, assemble, settled
 from cutline.studies.request import Request
@@ -31,6 +32,13 @@ def concatenated(parts: list[Batch]) -> Batch:
         return parts[0]
     rows, totals, losses = zip(*parts, strict=True)
     return Batch(batches.concatenated(rows), end_to_end(totals), end_to_end(losses))
+
+
+def numbered_from(first: int, batch: Batch) -> Batch:
+    """With its images or sequences, if any, numbered after those of other batches."""
+    if ITEM not in batch.rows:
+        return batch
+    return batch._replace(rows=batch.rows | {ITEM: Column(ITEM, batch.rows[ITEM].values + first)})
 
 
 def totalled(request: Request, batch: Batch) -> Batch:

@@ -13,13 +13,14 @@ from cutline.inputs.classes import check_classes, check_ignore
 from cutline.inputs.columns import Column, Key
 from cutline.inputs.groups import combined_ids
 from cutline.inputs.markers import check_categories
-from cutline.inputs.masks import Arguments, as_rows, cell_notes
+from cutline.inputs.masks import Arguments, as_rows, item_numbers
 from cutline.inputs.rows import LeftOut, rows_left
 from cutline.inputs.settings import check_choice
-from cutline.inputs.sources import NO_BINS, BinsByKey, columns_in, named_roles, read
+from cutline.inputs.sources import ITEM, NO_BINS, BinsByKey, columns_in, named_roles, read
 from cutline.inputs.table import Table
 from cutline.tasks import TASKS
 from cutline.tasks.identify import UnnamedTask
+from cutline.text import say
 
 if TYPE_CHECKING:
     from cutline.inputs.bins import Shares
@@ -194,8 +195,11 @@ def request(
     if not (one_a_row or no_truth or isinstance(truth, str)):
         given = Arguments(true_columns, models, by_row, bool(options.ignore))
         rules = UnnamedTask() if options.task is None else TASKS[options.task]
-        true_columns, models, by_row, _, flattened = as_rows(given, rules)
-        notes = cell_notes("cluster" in by_row) if flattened else ()
+        true_columns, models, by_row, _, lengths = as_rows(given, rules)
+        if lengths:
+            notes = (say("Each cell of the truth counts as a row."),)
+            if "cluster" not in by_row:
+                by_row = {**by_row, ITEM: item_numbers(lengths)}
     columns = keyed("truth", true_columns)
     for model, values in models.items():
         columns |= keyed(("pred", model), values)
