@@ -11,7 +11,7 @@ HEAVIEST_TAILS_DF = 6.0
 # This part of a heavy, top-scoring negative widens a test of average precision.
 UNSEEN_NEGATIVE = 0.15
 # A class average takes this part of that: a class that lacks such a row is offset by one that has it.
-UNSEEN_IN_AN_AVERAGE = 0.5
+UNSEEN_IN_AN_AVERAGE = 0.7
 
 # People's checks may have missed this many of a judge's errors.
 UNSEEN_JUDGE_ERRORS = 3.0

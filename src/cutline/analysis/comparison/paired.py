@@ -34,7 +34,7 @@ from cutline.analysis.intervals.variance import (
     involved_cells,
     spread,
 )
-from cutline.arrays import Floats, Values
+from cutline.arrays import Floats, Values, where
 from cutline.formulas import Metric, Reads
 from cutline.formulas.audited import PREDICTION_POWERED
 from cutline.formulas.constrained import PROFILE
@@ -411,7 +411,7 @@ class Pairing:
             has_zero = self._pooled[[first, second]].min(axis=0) == 0
             by_logs = (error != 0) & ~(has_zero & (plain.p_value() < p))
             logs, p = (np.where(by_logs, values, math.nan) for values in (logs, p))
-            return plain._replace(df=np.where(by_logs, of_logs, df)[()], exact_p=p, logs=logs)
+            return plain._replace(df=where(by_logs, of_logs, df), exact_p=p, logs=logs)
 
         def exact() -> Paired:
             rows = mcnemar.discordant_rows(metric, sample, other)
