@@ -234,3 +234,12 @@ def test_the_commands_use_no_private_member_and_nothing_below_the_interface():
     for path in Path(cutline.__file__).with_name("cli").rglob("*.py"):
         source = path.read_text("utf-8")
         assert not re.findall(r"\w\._[a-z]\w*|cutline\.(?:analysis|inputs|studies)", source), path
+
+
+@pytest.mark.parametrize("option", ["--seed", "--digits", "--resamples"])
+@pytest.mark.parametrize("text", ["2.5", "inf", "two"])
+def test_a_whole_number_is_never_rounded(cli, lesson, option, text):
+    status, _, error = cli("evaluate", *lesson, option, text)
+    assert status == 2
+    assert option in error
+    assert f'"{text}" into int' in error

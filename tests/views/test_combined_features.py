@@ -87,7 +87,7 @@ def test_the_missing_slice_goes_by_its_korean_name(rows):
 def test_a_fraction_of_a_count_is_refused(cli):
     status, _, error = cli("counts", "--tp", 2.5, "--fp", 1, "--fn", 1, "--tn", 3)
     assert status == 2
-    assert "not 2.5" in error
+    assert "2.5" in error
 
 
 def test_a_promise_is_checked_without_printing_the_rows(rows, cli, tmp_path, monkeypatch):

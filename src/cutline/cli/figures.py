@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
+from cutline.cli.whole import WHOLE
 from cutline.errors import InputError, quote
 
 Band: TypeAlias = Annotated[
@@ -18,7 +19,7 @@ Size: TypeAlias = Annotated[
     str | None,
     Parameter(help="The width, or width x height: 3.5 or 3.5x3 in inches, 85mm, or 17x8cm."),
 ]
-Dpi: TypeAlias = Annotated[int, Parameter(help="Dots per inch.")]
+Dpi: TypeAlias = Annotated[int, WHOLE, Parameter(help="Dots per inch.")]
 
 _SIZE = re.compile(r"(\d*\.?\d+)(?:[x×](\d*\.?\d+))?(in|cm|mm)?")
 _IN_AN_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}

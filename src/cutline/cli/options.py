@@ -10,6 +10,7 @@ import cutline
 from cutline.api.kinds import TaskName
 from cutline.cli.by_model import categories_of, for_models, thresholds_of
 from cutline.cli.output import COLUMNS, READING, Output, working
+from cutline.cli.whole import WHOLE
 from cutline.errors import InputError, listing, quote
 from cutline.text import say
 
@@ -51,7 +52,7 @@ Interval: TypeAlias = Annotated[
         )
     ),
 ]
-Resamples: TypeAlias = Annotated[int, Parameter(help="How many, for the bootstrap.")]
+Resamples: TypeAlias = Annotated[int, WHOLE, Parameter(help="How many, for the bootstrap.")]
 Require: TypeAlias = Annotated[
     list[str] | None,
     Parameter(help='A requirement, such as "precision>=0.9". Repeat it for several.'),
@@ -169,7 +170,7 @@ class Data:
         Parameter(help="The share of positives in real use, such as 0.02. Results are for it."),
     ] = None
     level: Annotated[float, Parameter(help="The confidence level.")] = 0.95
-    seed: Annotated[int, Parameter(help="The seed of all resampling.")] = 0
+    seed: Annotated[int, WHOLE, Parameter(help="The seed of all resampling.")] = 0
     drop_missing: Annotated[
         bool, Parameter(help="Drop rows with a missing value rather than refuse them.")
     ] = False

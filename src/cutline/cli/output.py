@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 from cyclopts import Group, Parameter, validators
 
 from cutline.api.kinds import TableName
+from cutline.cli.whole import WHOLE
 from cutline.errors import InputError, warn
 from cutline.progress import console
 from cutline.views.content.document import visible
@@ -38,6 +39,7 @@ class Output:
     ] = "en"
     digits: Annotated[
         int | None,
+        WHOLE,
         Parameter(
             help="Decimals in a table: 4, or 3 for a paper.",
             validator=validators.Number(gte=1, lte=15),

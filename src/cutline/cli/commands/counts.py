@@ -7,23 +7,22 @@ from cyclopts import Parameter
 import cutline
 from cutline.cli.commands.describing import show_summary
 from cutline.cli.commands.paper import Intervals, PaperOutput, write_paper
-from cutline.cli.options import Html, Metrics, Resamples, number
+from cutline.cli.options import Html, Metrics, Resamples
+from cutline.cli.whole import WHOLE
 from cutline.errors import InputError
 
 _OUTPUT = PaperOutput()
-# Cyclopts would round 2.5 to 2, which from_counts must see to refuse.
-_CELL = Parameter(converter=lambda _, tokens: number(tokens[0].value, tokens[0].keyword))
 
 
 def counts(
     *,
-    tp: Annotated[int, _CELL, Parameter(help="True positives: the positives that the test found.")],
+    tp: Annotated[int, WHOLE, Parameter(help="True positives: the positives that the test found.")],
     fp: Annotated[
-        int, _CELL, Parameter(help="False positives: the negatives that it called positive.")
+        int, WHOLE, Parameter(help="False positives: the negatives that it called positive.")
     ],
-    fn: Annotated[int, _CELL, Parameter(help="False negatives: the positives that it missed.")],
+    fn: Annotated[int, WHOLE, Parameter(help="False negatives: the positives that it missed.")],
     tn: Annotated[
-        int, _CELL, Parameter(help="True negatives: the negatives that it called negative.")
+        int, WHOLE, Parameter(help="True negatives: the negatives that it called negative.")
     ],
     prevalence: Annotated[
         float | None,
@@ -33,7 +32,7 @@ def counts(
     metric: Metrics = None,
     interval: Intervals = None,
     resamples: Resamples = 1_000,
-    seed: Annotated[int, Parameter(help="The seed of any resampling.")] = 0,
+    seed: Annotated[int, WHOLE, Parameter(help="The seed of any resampling.")] = 0,
     paper: Annotated[bool, Parameter(help="Write the table for a paper instead.")] = False,
     html: Html = None,
     output: PaperOutput = _OUTPUT,

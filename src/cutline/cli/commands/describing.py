@@ -27,6 +27,7 @@ from cutline.cli.options import (
     table_bins,
 )
 from cutline.cli.output import Output, emit, show_table, tell, working
+from cutline.cli.whole import WHOLE
 from cutline.text import say
 
 if TYPE_CHECKING:
@@ -119,7 +120,9 @@ def thresholds(
     ] = None,
     metric: Metrics = None,
     points: Annotated[
-        int | None, Parameter(help="Keep only about this many scores, evenly through each class.")
+        int | None,
+        WHOLE,
+        Parameter(help="Keep only about this many scores, evenly through each class."),
     ] = None,
     rows: Annotated[bool, Parameter(help="Show each row's predicted label instead.")] = False,
     shared: Shared = SHARED,
@@ -180,7 +183,7 @@ def table(
         Literal["true", "pred", "all"] | None,
         Parameter(help="For the confusion matrix: shares of what."),
     ] = None,
-    top: Annotated[int, Parameter(help="How many worst rows or confused pairs.")] = 10,
+    top: Annotated[int, WHOLE, Parameter(help="How many worst rows or confused pairs.")] = 10,
     shared: Shared = SHARED,
 ) -> None:
     """Show one more table: by class, by fold, the worst rows, a curve's points and others.

@@ -10,6 +10,7 @@ import cutline
 from cutline.cli.commands.describing import show_summary
 from cutline.cli.options import OUTPUT, Html, Interval, Metrics, Resamples, parse_bins
 from cutline.cli.output import COLUMNS, READING, Output, show_table, working
+from cutline.cli.whole import WHOLE
 from cutline.errors import InputError
 
 
@@ -32,7 +33,7 @@ class Queries:
         list[str] | None, Parameter(help="An id column that related queries share.")
     ] = None
     level: Annotated[float, Parameter(help="The confidence level.")] = 0.95
-    seed: Annotated[int, Parameter(help="The seed of all resampling.")] = 0
+    seed: Annotated[int, WHOLE, Parameter(help="The seed of all resampling.")] = 0
 
 
 _QUERIES = Queries()

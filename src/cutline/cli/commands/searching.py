@@ -6,6 +6,7 @@ from cyclopts import Parameter
 
 from cutline.cli.options import SHARED, File, Models, Shared, Truth, load
 from cutline.cli.output import show_table
+from cutline.cli.whole import WHOLE
 
 
 def weak_slices(
@@ -29,7 +30,7 @@ def weak_slices(
         str | None,
         Parameter(help="The column of the model in use, to find where --pred loses to it."),
     ] = None,
-    top: Annotated[int, Parameter(help="The most rules for each model.")] = 5,
+    top: Annotated[int, WHOLE, Parameter(help="The most rules for each model.")] = 5,
     shared: Shared = SHARED,
 ) -> None:
     """Search for rules, such as "device = tablet and age >= 65", where a model does worse.
