@@ -13,7 +13,7 @@ from cutline.arrays import Array, Floats, Integers, Values, anywhere
 from cutline.formulas import Metric, Reads
 from cutline.inputs.columns import extent
 from cutline.inputs.grouping import UNGROUPED, Grouping
-from cutline.inputs.labels import encode_numbers
+from cutline.inputs.labels import distinct_numbers
 from cutline.inputs.rows import Weights
 from cutline.storage.ranges import stored_ranking
 from cutline.storage.store import Store, Stored
@@ -31,6 +31,7 @@ from cutline.summaries.terms import (
 )
 
 Result = TypeVar("Result")
+AnySample = TypeVar("AnySample", bound="Sample")
 Made = TypeVar("Made", bound=Rows)
 _ROWS = attrgetter("rows")
 _ROWS_A_GROUP = 4  # in a block, at least
@@ -165,9 +166,24 @@ class Sample:
             return ValueRows(rows.truth, values_of(rows, *rest), rows.weights)
 
         holder = Sample(self.derived(make, *others, saved=True))
-        for key in self._known.keys() & {"clusters", "size", "mass", "cluster count"}:
+        for key in self._known.keys() & {"size", "mass"}:
             holder._known[key] = self._known[key]
-        return holder
+        return self.sharing_clusters(holder)
+
+    def sharing_clusters(self, other: AnySample) -> AnySample:
+        """The other sample, which has the same rows in the same clusters, so both number them once."""
+        if self.clustered:
+            other._known["of clusters"] = self._shared()
+        return other
+
+    def _shared(self) -> dict[Hashable, Any]:
+        return self.remember("of clusters", lambda: {} if self.store is None else _Unsent())
+
+    def _of_clusters(self, key: str, build: Callable[[], Result]) -> Result:
+        shared: dict[Hashable, Result] = self._shared()
+        if key not in shared:
+            shared[key] = build()
+        return shared[key]
 
     def remember(self, key: Hashable, build: Callable[[], Result]) -> Result:
         if key not in self._known:
@@ -245,32 +261,39 @@ class Sample:
         def build() -> Integers:
             codes, (groups, count) = self.rows.weights.clusters, self.weights.grouping
             assert codes is not None
-            codes = encode_numbers(codes)[0].astype(np.intp)
-            return (
-                codes
-                if groups is None
-                else np.unique(codes * count + groups, return_inverse=True)[1]
-            )
+            codes = distinct_numbers(codes)[0].astype(np.intp)
+            if groups is None:
+                return codes
+            return distinct_numbers(codes * count + groups)[0].astype(np.intp)
 
-        return self.remember("clusters", build)
+        return self._of_clusters("numbers", build)
 
     def cluster_grouping(self) -> Grouping:
         """The group of each of `clusters`, for totals over them."""
         codes, count = self.weights.grouping
         if codes is None:
             return UNGROUPED
-        of_cluster = np.empty(self.clusters().max() + 1, codes.dtype)
-        of_cluster[self.clusters()] = codes
-        return Grouping(of_cluster, count)
+
+        def build() -> Grouping:
+            of_cluster = np.empty(self.clusters().max() + 1, codes.dtype)
+            of_cluster[self.clusters()] = codes
+            return Grouping(of_cluster, count)
+
+        return self._of_clusters("groups", build)
 
     def cluster_count(self) -> Values:
         def count(sample: Sample) -> Values:
+            if not sample.shape:  # spares a wide number for each row
+                assert sample.weights.clusters is not None
+                return np.float64(len(distinct_numbers(sample.weights.clusters)[1]))
             return sample.cluster_grouping().total(np.ones(sample.clusters().max() + 1))
 
-        return self.remember("cluster count", lambda: _whole(self.over_clusters(count)))
+        return self._of_clusters("count", lambda: _whole(self.over_clusters(count)))
 
     def cluster_masses(self) -> Floats:
-        return np.bincount(self.clusters(), self.weights.mass).astype(np.float64)
+        return self.remember(
+            "cluster masses", lambda: np.bincount(self.clusters(), self.weights.mass).astype(float)
+        )
 
     def folds(self) -> dict[int, Self]:
         """The sample on each fold that it has rows in."""
