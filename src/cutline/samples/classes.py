@@ -12,6 +12,8 @@ from cutline import parallel
 from cutline.arrays import Array, Floats, Integers, Values
 from cutline.formulas import Metric, Reads
 from cutline.formulas.averages import Reweigh
+from cutline.inputs.grouping import Grouping
+from cutline.inputs.labels import distinct_numbers
 from cutline.samples.binary import BinarySample
 from cutline.samples.classifier import ClassifierSample, ClusterCounts
 from cutline.samples.sample import Sample
@@ -55,12 +57,9 @@ class ClassSample(ClassifierSample):
     def cluster_counts(self) -> ClusterCounts:
         def build() -> ClusterCounts:
             rows, classes, cell = self._entries()
-            pairs, slots = np.unique(
-                self.clusters()[rows] * self.classes + classes, return_inverse=True
-            )
+            slots, pairs = distinct_numbers(self.clusters()[rows] * self.classes + classes)
             mass = None if self.weights.mass is None else self.weights.mass[rows]
-            counts = np.bincount(4 * slots + cell, mass, 4 * len(pairs)).astype(np.float64)
-            tp, fp, fn, _ = counts.reshape(-1, 4).T
+            tp, fp, fn, _ = Grouping(slots, len(pairs)).by_bin(cell, mass, 4).astype(np.float64)
             clusters, classes = np.divmod(pairs, self.classes)
             every = from_margins(tp, tp + fn, tp + fp, self.cluster_masses()[clusters])
             return ClusterCounts(classes, clusters, np.array(every))
@@ -74,7 +73,9 @@ class ClassSample(ClassifierSample):
             right = Sample(rows).each_row(type(rows).right)
             return BinaryRows(np.ones(len(right), bool), right, rows.weights)
 
-        return self.remember("hits", lambda: BinarySample(self.labelled().derived(make), 0.5))
+        return self.remember(
+            "hits", lambda: self.sharing_clusters(BinarySample(self.labelled().derived(make), 0.5))
+        )
 
     def column(self, code: int, factors: Floats | None = None) -> BinarySample:
         """One class's scores against the rest. `factors` reweigh the rows of each true class."""
@@ -86,9 +87,9 @@ class ClassSample(ClassifierSample):
             return column._replace(weights=rows.weights.times(rows.of_true_class(factors)))
 
         def build() -> BinarySample:
-            return BinarySample(
-                self._comparable().derived(make, saved=True), self.threshold_of(code)
-            )
+            rows = self._comparable().derived(make, saved=True)
+            column = BinarySample(rows, self.threshold_of(code))
+            return self.sharing_clusters(column) if factors is None else column
 
         # In memory, a column is cheap to make and dear to keep. In a store it is the other way.
         kept = self.store is not None and factors is None

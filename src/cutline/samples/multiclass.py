@@ -65,7 +65,10 @@ class MulticlassSample(ClassSample):
     def labelled(self) -> Self:
         if self.prototype.pred.ndim == 1:
             return self
-        return self.remember("labelled", lambda: self.over(self.derived(_labelled, saved=True)))
+        return self.remember(
+            "labelled",
+            lambda: self.sharing_clusters(self.over(self.derived(_labelled, saved=True))),
+        )
 
     def suited(self, metric: Metric) -> tuple[Metric, Sample]:
         if not metric.smoothing_df:

@@ -14,6 +14,7 @@ from cutline.formulas import Metric
 from cutline.formulas.averages import counted_as_zero
 from cutline.inputs.settings import Settings
 from cutline.samples.classes import ClassSample
+from cutline.samples.merged import merged
 
 
 def class_counts_interval(
@@ -25,7 +26,9 @@ def class_counts_interval(
     if base is not None and metric.average != "micro":
         unpredicted = counted_as_zero(base, sample.counts())
         predicted_once = counted_as_zero(base, response.fewer_predictions())
-    found = among_rows(influence(metric, sample)).with_unseen(*response.unseen(unpredicted))
+    influences = influence(metric, sample)
+    influences = influences._replace(sample=merged(influences.sample, by_cluster=False))
+    found = among_rows(influences).with_unseen(*response.unseen(unpredicted))
     t = critical(settings.level, found.df * tuned.SEEN_TAILS)
     t = t * inflation(metric, sample, settings.level)
     below, above = found.reaches(t)

@@ -12,9 +12,9 @@ import numpy as np
 
 from cutline.analysis.intervals.influence import Influence, others
 from cutline.arrays import Floats, Integers, Values, where
-from cutline.inputs.rows import Weights
 from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
+from cutline.samples.merged import merged, merged_counts, raised
 from cutline.samples.sample import Sample, members_of
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows
@@ -83,17 +83,6 @@ def unit_terms(influences: Values, sizes: Values) -> list[Values]:
     return [*powers, squares * size_squares, sizes, size_squares, 1.0 * (sizes > 0)]
 
 
-def _raised(degree: int, weights: Weights) -> Weights:
-    """Each row's sum, over its copies, of this power of their sampling weights."""
-    if degree == 1 or not weights.sampled:
-        return weights.only(weights.mass)
-    if degree == 0:
-        return weights.only(weights.copies)
-    if weights.powers is not None:
-        return weights.only(weights.powers[:, degree - 2])
-    return weights.only(weights.squares() * weights.each() ** (degree - 2))
-
-
 def row_influences(first: Influence, second: Influence | None = None) -> Floats:
     """Each row's weight times its influence, or the difference of two, in units of their scale."""
     blocks = first.sample.scan(lambda *rows: first.less(second, rows), 1, *others(second))
@@ -109,15 +98,15 @@ def of_rows(
     def add_up(*both: BinaryRows) -> Floats:
         values, rows = first.less(second, both), both[0]
         terms = unit_terms(values, np.ones(len(values)) if involved is None else involved.of(rows))
-        masses = [_raised(degree, rows.weights).mass for degree in range(5)]
-        return np.array(
-            [
-                [rows.weights.grouping.total(term, masses[k]) for k in (degree, 0)]
-                for term, degree in zip(terms, _DEGREES, strict=True)
-            ]
-        )
+        masses = [raised(degree, rows.weights).mass for degree in range(5)]
+        total = rows.weights.grouping.total
+        weighted = [total(term, masses[k]) for term, k in zip(terms, _DEGREES, strict=True)]
+        if not rows.weights.sampled:
+            return np.array([weighted, weighted])
+        return np.array([weighted, [total(term, masses[0]) for term in terms]])
 
-    weighted, unweighted = first.sample.total(add_up, 8, *others(second)).swapaxes(0, 1)
+    sample = merged(first.sample, by_cluster=False) if second is None else first.sample
+    weighted, unweighted = sample.total(add_up, 8, *others(second))
     return UnitSums(*weighted), UnitSums(*unweighted)
 
 
@@ -135,14 +124,15 @@ def over_clusters(
 
 def of_clusters(first: Influence, second: Influence | None, involved: Influence | None) -> UnitSums:
     def add_up(part: Sample, influences: Floats) -> Floats:
-        clusters, sizes = part.clusters(), part.weights.mass
-        if involved is not None:
-            sizes = row_influences(involved._replace(sample=part))
-        terms = unit_terms(
-            np.bincount(clusters, influences), np.bincount(clusters, sizes).astype(np.float64)
-        )
+        if involved is None:
+            sizes: Values = part.cluster_masses()
+        else:
+            sizes = np.bincount(part.clusters(), row_influences(involved._replace(sample=part)))
+        terms = unit_terms(np.bincount(part.clusters(), influences), sizes)
         return np.array(list(map(part.cluster_grouping().total, terms)))
 
+    if second is None:
+        first = first._replace(sample=merged(first.sample))
     return UnitSums(*over_clusters(add_up, first, second))
 
 
@@ -150,7 +140,7 @@ def cell_powers(sample: AnySample, count: Callable[[AnySample], Counts]) -> Floa
     """The cells that `count` finds, with the sampling weights raised to each power from 0 to 4."""
     if not sample.weights.sampled:
         return np.array([count(sample)] * 5)
-    return np.array([count(sample.reweighted(partial(_raised, k))) for k in range(5)])
+    return np.array([count(sample.reweighted(partial(raised, k))) for k in range(5)])
 
 
 def of_cells(powers: Floats, slopes: Floats, involved: Floats) -> tuple[UnitSums, UnitSums]:
@@ -184,14 +174,17 @@ def of_clusters_by_cell(
         first_of_group = grouping.take(clusters).at_rows(np.arange(0, slopes.shape[1], class_count))
         tables = first_of_group + classes
         by_table = partial(np.bincount, tables, minlength=slopes.shape[1])
-        listed = unit_terms(
-            *((cell[:, tables] * counts).sum(axis=0) for cell in (slopes, involved))
+        by_pair = (cell.take(tables, axis=1) for cell in (slopes, involved))
+        listed = unit_terms(*(np.einsum("cp,cp->p", cell, counts) for cell in by_pair))
+
+        def of_unlisted(power: Floats) -> Values:
+            """To a class, the clusters that are not listed with it are all true negatives."""
+            of_all = np.repeat(grouping.total(power), class_count)
+            return np.maximum(of_all - by_table(power[clusters]), 0)
+
+        unlisted = part.remember(
+            "unlisted clusters", lambda: [of_unlisted(masses**k) for k in range(5)]
         )
-        # To a class, the clusters that are not listed with it are all true negatives.
-        unlisted = [
-            np.maximum(np.repeat(grouping.total(power), class_count) - by_table(power[clusters]), 0)
-            for power in (masses**k for k in range(5))
-        ]
         terms = zip(listed, unit_terms(slopes[3], involved[3]), _DEGREES, strict=True)
         return np.array(
             [
@@ -200,7 +193,7 @@ def of_clusters_by_cell(
             ]
         )
 
-    return UnitSums(*sample.over_clusters(add_up).reshape(-1, *shape))
+    return UnitSums(*merged_counts(sample).over_clusters(add_up).reshape(-1, *shape))
 
 
 def of_clusters_by_bin(sample: Sample, bins: Bins, slopes: Floats, involved: Floats) -> UnitSums:
