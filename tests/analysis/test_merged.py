@@ -52,3 +52,11 @@ def test_an_image_comes_to_a_row_for_each_pair_of_classes():
     sample = cutline.evaluate("truth", "pred", data=frame, cluster="image")._study.whole()
     assert merged.merged(sample).length == frame.n_unique(["image", "truth", "pred"])
     assert merged.merged(sample).size() == ROWS
+
+
+def test_clusters_may_hold_no_label_at_all():
+    truth = np.zeros((40, 3), bool)
+    evaluation = cutline.evaluate(truth, truth, cluster=np.arange(40) // 4, task="multilabel")
+    table = evaluation.per_class(["specificity"])
+    assert table["value"].to_list() == table["upper"].to_list() == [1, 1, 1]
+    assert table["lower"].is_between(0.5, 0.99).all()

@@ -20,7 +20,6 @@ from cutline.samples.sample import Sample
 from cutline.storage.store import Stored
 from cutline.summaries.classes import (
     ClassCounts,
-    from_margins,
 )
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows, ClassRows, LabelRows, ValueRows
@@ -55,14 +54,21 @@ class ClassSample(ClassifierSample):
         """The row, class and cell of all but the true negatives."""
 
     def cluster_counts(self) -> ClusterCounts:
-        def build() -> ClusterCounts:
+        def count() -> tuple[Integers, Floats]:
             rows, classes, cell = self._entries()
+            if not len(rows):  # no label is true or predicted
+                return rows, np.empty((4, 0))
             slots, pairs = distinct_numbers(self.clusters()[rows] * self.classes + classes)
             mass = None if self.weights.mass is None else self.weights.mass[rows]
-            tp, fp, fn, _ = Grouping(slots, len(pairs)).by_bin(cell, mass, 4).astype(np.float64)
+            return pairs, Grouping(slots, len(pairs)).by_bin(cell, mass, 4).astype(np.float64)
+
+        def build() -> ClusterCounts:
+            pairs, counts = count()
             clusters, classes = np.divmod(pairs, self.classes)
-            every = from_margins(tp, tp + fn, tp + fp, self.cluster_masses()[clusters])
-            return ClusterCounts(classes, clusters, np.array(every))
+            masses = self.cluster_masses()[clusters]
+            rest = masses - counts.sum(axis=0)  # the true negatives, or rounding error
+            counts[3] = np.where(rest > 4 * np.spacing(masses), rest, 0.0)
+            return ClusterCounts(classes, clusters, counts)
 
         return self.remember("cluster counts", build)
 

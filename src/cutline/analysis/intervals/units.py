@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from cutline import parallel
 from cutline.analysis.intervals.influence import Influence, others
 from cutline.arrays import Floats, Integers, Values, where
 from cutline.samples.binary import BinarySample
@@ -166,29 +167,34 @@ def of_clusters_by_cell(
 ) -> UnitSums:
     """As `of_clusters`, in time linear in the rows however many classes there are."""
     shape, slopes, involved = slopes.shape[1:], slopes.reshape(4, -1), involved.reshape(4, -1)
-    class_count = slopes.shape[1] // math.prod(sample.shape)
+    table_count = slopes.shape[1]
+    class_count = table_count // math.prod(sample.shape)
 
     def add_up(part: BinarySample | ClassSample) -> Floats:
         classes, clusters, counts = part.cluster_counts()
         grouping, masses = part.cluster_grouping(), part.cluster_masses()
-        first_of_group = grouping.take(clusters).at_rows(np.arange(0, slopes.shape[1], class_count))
+        first_of_group = grouping.take(clusters).at_rows(np.arange(0, table_count, class_count))
         tables = first_of_group + classes
-        by_table = partial(np.bincount, tables, minlength=slopes.shape[1])
-        by_pair = (cell.take(tables, axis=1) for cell in (slopes, involved))
-        listed = unit_terms(*(np.einsum("cp,cp->p", cell, counts) for cell in by_pair))
+
+        def of_listed(pairs: slice) -> Floats:
+            by_pair = (cell.take(tables[pairs], axis=1) for cell in (slopes, involved))
+            terms = unit_terms(*(np.einsum("cp,cp->p", cell, counts[:, pairs]) for cell in by_pair))
+            return np.array([np.bincount(tables[pairs], term, table_count) for term in terms])
 
         def of_unlisted(power: Floats) -> Values:
             """To a class, the clusters that are not listed with it are all true negatives."""
             of_all = np.repeat(grouping.total(power), class_count)
-            return np.maximum(of_all - by_table(power[clusters]), 0)
+            return np.maximum(of_all - np.bincount(tables, power[clusters], table_count), 0)
 
         unlisted = part.remember(
             "unlisted clusters", lambda: [of_unlisted(masses**k) for k in range(5)]
         )
+        width = min(8, parallel.BLOCK / (4 * table_count))  # each block has a sum for every table
+        listed: Values = sum(parallel.each_block(of_listed, len(tables), width))
         terms = zip(listed, unit_terms(slopes[3], involved[3]), _DEGREES, strict=True)
         return np.array(
             [
-                by_table(term) + of_negative * unlisted[degree] * (unlisted[0] > 0)
+                term + of_negative * unlisted[degree] * (unlisted[0] > 0)
                 for term, of_negative, degree in terms
             ]
         )
