@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.analysis import selection
 from cutline.analysis.charts.data import MOST_LINES, model_curves
-from cutline.analysis.comparison.paired import fold_means, resampled_t
+from cutline.analysis.comparison.over_folds import fold_means, resampled_t
 from cutline.analysis.comparison.refitting import refitting_level
 from cutline.analysis.frames import class_labels
 from cutline.analysis.intervals.quantiles import critical

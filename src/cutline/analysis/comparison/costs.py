@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.analysis.comparison import pairs
-from cutline.analysis.comparison.paired import Paired, resampled_t
+from cutline.analysis.comparison.over_folds import resampled_t
+from cutline.analysis.comparison.paired import Paired
 from cutline.analysis.intervals.variance import spread
 from cutline.analysis.thresholds.costs import RowCosts, row_costs
 from cutline.analysis.thresholds.goals import Goal, goal

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from cutline.analysis import selection
-from cutline.analysis.comparison.paired import fold_means, hidden_by_strata, resampled_t
+from cutline.analysis.comparison.over_folds import fold_means, hidden_by_strata, resampled_t
 from cutline.analysis.comparison.pairs import Limits, contenders, leader_against_rest, leader_limits
 from cutline.analysis.tables.estimates import caution_about, estimates
 from cutline.arrays import Floats

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from cutline.analysis import selection
-from cutline.analysis.comparison.paired import Pairing
+from cutline.analysis.comparison.pairing import Pairing
 from cutline.analysis.comparison.wins import OUTCOMES, wins_ties_losses
 from cutline.analysis.tables.estimates import caution_about, estimates
 from cutline.arrays import Array, Floats, Values

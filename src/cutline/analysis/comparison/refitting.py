@@ -38,7 +38,7 @@ def refitting_level(study: Study, level: float) -> float:
 
 
 def _error_among_folds(metric: Metric, sample: Sample, settings: Settings) -> float:
-    from cutline.analysis.comparison.paired import fold_means, resampled_t
+    from cutline.analysis.comparison.over_folds import fold_means, resampled_t
 
     by_fold = fold_means(metric, [sample])
     return 0.0 if by_fold is None else resampled_t(by_fold[0], sample, settings).error

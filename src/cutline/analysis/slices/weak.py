@@ -14,7 +14,8 @@ import numpy as np
 
 from cutline.analysis import selection, tuned
 from cutline.analysis.comparison.few_rows import separate_limits
-from cutline.analysis.comparison.paired import NO_DERIVATIVE, UNTESTABLE, Pairing
+from cutline.analysis.comparison.paired import NO_DERIVATIVE, UNTESTABLE
+from cutline.analysis.comparison.pairing import Pairing
 from cutline.analysis.comparison.pairs import within_range
 from cutline.analysis.frames import frame_of
 from cutline.analysis.intervals.influence import influence
