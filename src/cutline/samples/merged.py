@@ -98,5 +98,7 @@ def merged(sample: AnySample, by_cluster: bool = True) -> AnySample:
 def merged_counts(sample: AnySample) -> AnySample:
     """As `merged`, keeping of any scores only what they predict."""
     if isinstance(sample, BinarySample):
+        if sample.store is None and sample.prototype.pred.dtype != bool:
+            return sample  # its ranking numbers every row's cluster anyway, and counts are kept
         return _merged(sample, True, sample.threshold)
     return merged(sample.labelled() if isinstance(sample, MulticlassSample) else sample)
