@@ -48,9 +48,16 @@ def _wrong_task(metric: Metric, task: Task) -> str:
 def obstacle(study: Study, metric: Metric, model: str, per_class: bool = False) -> str | None:
     """Why this model cannot have this metric, if it cannot."""
     task, prediction = study.task, study.dataset.predictions[model]
+    if per_class and metric.base:
+        return say(
+            "{metric} is an average over classes. For each class's value, ask for {base}.",
+            metric=metric.name,
+            base=metric.base.name,
+        )
     if not (metric.suits_one_class if per_class else task.name in metric.tasks):
         return _wrong_task(metric, task)
-    if (metric.base or metric).acts_at_parameter and (metric.base or task.scores_each_class):
+    by_class = per_class or metric.base or task.scores_each_class
+    if by_class and (metric.base or metric).acts_at_parameter:
         return say(
             "{base} weighs acting on one class's risk, so it has no average or table by class."
             " Name the class with positive= (--positive).",

@@ -77,6 +77,11 @@ def tails(values: Floats, weights: Weights, lower: float, upper: float) -> Tails
     )
 
 
+def uneven(least: float, greatest: float) -> bool:
+    """Whether weights differ by more than the rounding that dividing out a `count` leaves."""
+    return bool(least < greatest * (1 - 1e-12))
+
+
 def quartiles(values: Floats, running: Floats | None, stepped: bool) -> list[float]:
     """Linear between neighbouring values, as NumPy and R do by default; stepped under sampling weights."""
     if stepped and running is not None:
@@ -113,7 +118,7 @@ def box_around(
 
 @np.errstate(invalid="ignore", over="ignore")
 def box(values: Floats, weights: Weights = UNWEIGHTED, fence: float = 1.5) -> BoxStats:
-    stepped = weights.sampled and bool(np.ptp(weights.each()) > 0)
+    stepped = weights.sampled and uneven((each := weights.each()).min(), each.max())
     if (steps := weights.mass if stepped else weights.copies) is None:
         quarters = quartiles(np.sort(values), None, stepped)
     else:

@@ -7,6 +7,7 @@ from cutline.summaries.counts import Counts, count_cells
 from cutline.summaries.rows import ClassRows, LabelRows
 
 DENSE_CLASSES = 256  # up to here, one count of every pair of classes is the cheapest
+_ROUNDING = 1e-12  # the share by which sums of many weights, added in different orders, can differ
 
 
 class ClassCounts(Counts):
@@ -26,7 +27,7 @@ class ClassCounts(Counts):
 def from_margins(tp: Floats, positives: Floats, flagged: Floats, total: Values) -> ClassCounts:
     fp, fn = np.maximum(flagged - tp, 0), np.maximum(positives - tp, 0)
     tn = total - positives - fp
-    return ClassCounts(tp, fp, fn, np.where(tn > 4 * np.spacing(total), tn, 0.0))
+    return ClassCounts(tp, fp, fn, np.where(tn > _ROUNDING * total, tn, 0.0))
 
 
 def pair_codes(truth: Integers, predicted: Integers, classes: int) -> Values:

@@ -277,7 +277,8 @@ def inflation(metric: Metric, sample: Sample, level: float) -> Values:
     if metric.reads is Reads.COUNTS:
         assert isinstance(sample, BinarySample | ClassSample)
         return _count_inflation(metric, sample, level)
-    rounding = RANK_ROUNDING if metric.reads in OF_RANKS else 0.0
+    has_no_unit = metric.reads is not Reads.VALUES and metric.built_in
+    rounding = RANK_ROUNDING if has_no_unit or metric.reads in OF_RANKS else 0.0
     if sample.clustered:
         # Each class of an average has fewer clusters than the whole, which only the tails reveal.
         by_tails = metric.reads is Reads.CLASS_RANKINGS

@@ -17,7 +17,16 @@ from cutline.inputs.rows import Weights
 from cutline.marker import Marker
 from cutline.samples.sample import Sample
 from cutline.studies.study import Part, Study
-from cutline.summaries.boxes import QUARTERS, BoxStats, Tails, box, box_around, quartiles, tails
+from cutline.summaries.boxes import (
+    QUARTERS,
+    BoxStats,
+    Tails,
+    box,
+    box_around,
+    quartiles,
+    tails,
+    uneven,
+)
 from cutline.summaries.rows import BinaryRows, Chosen, Rows
 
 if TYPE_CHECKING:
@@ -41,7 +50,7 @@ def _box(sample: Sample, make: Callable[[Rows], BinaryRows]) -> BoxStats:
 
     def weight_range(rows: Rows) -> list[float]:
         each = members(rows)[1].each()
-        return [each.min(initial=np.inf), -each.max(initial=-np.inf)]
+        return [each.min(initial=np.inf), each.max(initial=0)]
 
     def in_steps(rows: Rows) -> BinaryRows:
         truth, values, weights, _ = make(rows)
@@ -55,7 +64,9 @@ def _box(sample: Sample, make: Callable[[Rows], BinaryRows]) -> BoxStats:
         )
         return block._replace(outliers=block.outliers[places.astype(np.intp)])
 
-    stepped = sample.weights.sampled and np.min(sample.scan(weight_range), axis=0).sum() < 0
+    if stepped := sample.weights.sampled:
+        least, greatest = zip(*sample.scan(weight_range), strict=True)
+        stepped = uneven(min(least), max(greatest))
     ranking = sample.ascending(in_steps)
     scores, running = ranking.excerpt((ranking.positives - (not stepped)) * QUARTERS)
     return box_around(

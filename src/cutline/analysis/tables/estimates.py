@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, repeat
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from cutline.samples.sample import Sample
 from cutline.studies.study import Part, Scope, Study
 from cutline.summaries.counts import Counts
 from cutline.text import say
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _NO_INTERVAL = Interval(None, None, None)
 _ONLY_TOTALS = Interval(None, None, None, say("No interval: only totals were accumulated."))
@@ -182,6 +186,20 @@ def class_estimates(
     """For each class, its binary metrics against the rest. `n` is the class's own rows."""
     estimator = Estimator(study, names, part.model, interval, resamples, per_class=True)
     return _one_by_one([part] * len(study.dataset.classes), estimator.by_class(part.slice))
+
+
+def class_notes(
+    study: Study, table: "pl.DataFrame", names: MetricNames, interval: str | None, resamples: int
+) -> dict[str, str]:
+    """The notes of a table by class as sentences that can be translated, which its text cannot."""
+    examples = table.drop_nulls("note").unique("note", keep="first")
+    return {
+        estimate.note: estimate.note
+        for part in examples.select("model", "slice").unique().iter_rows()
+        for of_class in class_estimates(study, names, Part(*part), interval, resamples)
+        for estimate in of_class
+        if estimate.note
+    }
 
 
 def _class_metrics(study: Study, names: MetricNames, model: str) -> list[Metric]:

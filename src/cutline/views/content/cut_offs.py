@@ -25,7 +25,7 @@ def cut_offs(table: pl.DataFrame, rows: Iterable[int], shortened: bool = False) 
             text = numbers.threshold(marker.outward(short))
         if "category" in table.columns:
             text = table["category"][row] or text
-        texts.append(f"{marker.sign} {text}" if marked else text)
+        texts.append(f"{marker.sign} {text}" if marked and text != numbers.UNDEFINED else text)
     return texts
 
 

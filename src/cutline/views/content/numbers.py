@@ -17,7 +17,7 @@ def amount(value: float) -> str:
 
 def threshold(value: float) -> str:
     """Exact, so that it flags the same rows when pasted back."""
-    return repr(value).removesuffix(".0")
+    return UNDEFINED if math.isnan(value) else repr(value).removesuffix(".0")
 
 
 def on_scale(value: float, marker: Marker) -> str:

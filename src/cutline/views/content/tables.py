@@ -1,6 +1,6 @@
 """Any public table as a document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import polars as pl
@@ -64,8 +64,13 @@ _OUR_WORDS: dict[str, Callable[[str], str]] = {
 }
 
 
-def grid_of(table: pl.DataFrame, digits: int = 4, title: str = "") -> Grid:
-    """Every row. Columns that say nothing, such as the slice where there are none, are left out."""
+def grid_of(
+    table: pl.DataFrame, digits: int = 4, title: str = "", notes: Mapping[str, str] | None = None
+) -> Grid:
+    """Every row. Columns that say nothing, such as the slice where there are none, are left out.
+
+    `notes` gives each text of the note column as a sentence that can be translated.
+    """
     table = with_cut_offs(table)
     columns = [column for column in table if column.null_count() < len(column) or not len(column)]
     cells = []
@@ -75,9 +80,12 @@ def grid_of(table: pl.DataFrame, digits: int = 4, title: str = "") -> Grid:
             write = _OUR_WORDS.get(column.name, str)
         if column.name == "metric" and "aliases" in table.columns:
             write = str  # the list of metrics gives both names
+        if column.name == "note" and notes:
+            write = lambda note: notes.get(note, note)  # noqa: E731
         blank = say("all") if column.name == "slice" else ""
         cells.append([blank if value is None else write(value) for value in column])
-    keys = next((index for index, column in enumerate(columns) if column.dtype != pl.String), 1)
+    naming = [column.dtype == pl.String or column.name == "class" for column in columns]
+    keys = 1 if all(naming) else naming.index(False)
     prose = all(column.dtype == pl.String for column in columns)
     return Grid(
         [heading(column.name) for column in columns],
@@ -101,10 +109,15 @@ def left_out(shown: int, rows: int, what: str) -> Document:
 
 
 def table_document(
-    table: pl.DataFrame, digits: int, whole: bool, most: int = MOST_ROWS
+    table: pl.DataFrame,
+    digits: int,
+    whole: bool,
+    most: int = MOST_ROWS,
+    notes: Mapping[str, str] | None = None,
 ) -> Document:
     shown = table if whole else table.head(most)
-    return [grid_of(shown, digits), *left_out(len(shown), len(table), say("the first"))]
+    grid = grid_of(shown, digits, notes=notes)
+    return [grid, *left_out(len(shown), len(table), say("the first"))]
 
 
 def curve_document(table: pl.DataFrame, digits: int, whole: bool) -> Document:

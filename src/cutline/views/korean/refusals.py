@@ -126,6 +126,8 @@ KOREAN = {
     "A table by class": "클래스별 표",
     "With two classes, {metric} is one number for both. Ask metrics() for it.":
         "클래스가 둘이면 {metric}은 두 클래스에서 값이 같습니다. metrics()로 구하세요.",
+    "{metric} is an average over classes. For each class's value, ask for {base}.":
+        "{metric}은 클래스들의 평균입니다. 클래스별 값을 보려면 {base}을 지정하세요.",
     "A table of predictions": "예측 표",
     "A table of each row's prediction": "행별 예측 표",
     "The list of worst rows": "가장 크게 틀린 행의 목록",

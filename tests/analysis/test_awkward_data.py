@@ -1,0 +1,55 @@
+"""Degenerate models and designs, in which rounding error or an empty set must not show."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import cutline
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_weighted_model_that_always_predicts_one_class_has_no_true_negative_for_it(seed):
+    rng = np.random.default_rng(seed)
+    truth, weight = rng.integers(0, 3, 9_000), rng.lognormal(size=9_000)
+    ev = cutline.evaluate(truth, np.zeros(9_000, int), weight=weight, by=np.arange(9_000) % 3)
+    assert ev.metrics("mcc", interval=None)["value"].is_nan().all()
+    assert ev.per_class("specificity", interval=None)["value"].to_list() == [0, 1, 1] * 4
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_order_of_rows_does_not_set_a_perfect_models_interval(seed):
+    rng = np.random.default_rng(seed)
+    truth, weight = rng.integers(0, 3, 90), rng.lognormal(size=90)
+    first, second = (
+        cutline.evaluate(truth[rows], truth[rows], weight=weight[rows]).metric("recall_weighted")
+        for rows in (np.arange(90), rng.permutation(90))
+    )
+    assert first.lower == pytest.approx(second.lower)
+
+
+@pytest.mark.parametrize("memory", [None, "1KB"])
+def test_counted_rows_of_equal_weight_have_the_usual_quartiles(memory, tmp_path):
+    truth, count = np.random.default_rng(0).normal(size=90), np.arange(90) % 3 + 1
+    path = tmp_path / "rows.parquet"
+    pl.DataFrame({"y": truth, "p": 0.0, "w": 0.1, "n": count}).write_parquet(path)
+    ev = cutline.evaluate("y", "p", data=path, weight="w", count="n", memory=memory)
+    expected = np.quantile(truth.repeat(count), [0.25, 0.5, 0.75])
+    assert ev.residuals().select("q1", "median", "q3").row(0) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", ["f1_macro", "recall_micro", "roc_auc_macro"])
+def test_a_table_by_class_refuses_an_average(name):
+    ev = cutline.evaluate([0, 1, 2], np.eye(3))
+    with pytest.raises(cutline.InputError, match=f"ask for {name.rpartition('_')[0]}"):
+        ev.per_class(name)
+
+
+def test_a_table_of_two_classes_refuses_net_benefit():
+    with pytest.raises(cutline.InputError, match="no average or table by class"):
+        cutline.evaluate([0, 1], [0.2, 0.7]).per_class("net_benefit_0.2")
+
+
+def test_screens_show_no_nan():
+    assert "nan" not in str(cutline.evaluate([0, 1, 2], [0, 2, 1]).show("predictions"))
+    ev = cutline.evaluate([1, 0, 1], [-np.inf, 2.0, 3.0], direction="lower")
+    assert "nan" not in str(ev.show("roc"))
