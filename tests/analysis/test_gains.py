@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-from scipy.stats import rankdata
+from scipy.stats import norm, rankdata
 
 import cutline
 
@@ -134,3 +134,13 @@ def test_screen_and_command(cli, tmp_path):
     rows().write_csv(path)
     ran = cli("gains", path, "--truth", "y", "--pred", "p", "--bins", "4", "--format", "json")
     assert [row["bin"] for row in json.loads(ran[1])] == [1, 2, 3, 4]
+
+
+def test_folds_widen_the_intervals_by_nadeau_and_bengios_factor():
+    data = rows().with_columns(fold=pl.int_range(pl.len()) % 5)
+    level = 2 * norm.cdf(norm.ppf(0.975) * np.sqrt(1 + 5 / 4)) - 1
+    folded = cutline.evaluate("y", "p", data=data, fold="fold").gains()
+    assert_frame_equal(folded, cutline.evaluate("y", "p", data=data, level=level).gains())
+    assert (
+        folded["rate_upper"] > cutline.evaluate("y", "p", data=data).gains()["rate_upper"]
+    ).any()

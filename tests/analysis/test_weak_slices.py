@@ -299,8 +299,8 @@ def test_a_trend_of_rankings_counts_queries():
     ]
 
 
-@pytest.mark.parametrize(("threshold", "metric"), [(0.5, "roc_auc"), (0.05, "balanced_accuracy")])
-def test_with_rare_positives_the_broken_slice_is_found_and_not_the_risky_one(threshold, metric):
+@pytest.mark.parametrize("threshold", [0.5, 0.05])
+def test_with_rare_positives_the_broken_slice_is_found_and_not_the_risky_one(threshold):
     random = np.random.default_rng(0)
     broken, risky = random.random((2, 20_000)) < 0.15
     logits = random.normal(-5.2, 1.9, 20_000) + 2 * risky
@@ -308,7 +308,47 @@ def test_with_rare_positives_the_broken_slice_is_found_and_not_the_risky_one(thr
     scores = 1 / (1 + np.exp(-np.where(broken, random.permutation(logits), logits)))
     ev = cutline.evaluate(truth, scores, threshold=threshold)
     found = ev.weak_slices({"broken": broken, "risky": risky})
-    assert found.select("metric", "rule").rows() == [(metric, "broken = True")]
+    assert found.select("metric", "rule").rows() == [("roc_auc", "broken = True")]
+
+
+def rare_classes(classes=2, shift=0.0, seed=0):
+    """The true probabilities of rare classes, but for a shift of the logits at site c."""
+    random = np.random.default_rng(seed)
+    x, z = random.normal(size=(2, 15_000))
+    site = random.choice([*"abcde"], len(x))
+    logits = np.c_[0 * x, 2 * x - 4.5, x + z - 4][:, :classes]
+    truth = (logits + random.gumbel(size=logits.shape)).argmax(axis=1)
+    logits[site == "c", 1:] += shift
+    p = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
+    return truth, p[:, 1] if classes == 2 else p, {"x": x, "z": z, "site": site}
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_range_of_a_strong_predictor_is_not_weak_for_the_true_model(classes):
+    runs = [rare_classes(classes, seed=seed) for seed in range(6)]
+    assert not any(len(cutline.evaluate(y, p).weak_slices(features)) for y, p, features in runs)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("shift", [-1.5, 1.5])
+def test_a_slice_whose_scores_all_shift_is_found(classes, shift):
+    truth, p, features = rare_classes(classes, shift)
+    ev = cutline.evaluate(truth, p)
+    (row,) = ev.weak_slices(features).rows(named=True)
+    assert (row["metric"], row["rule"]) == ("oe_ratio", "site = c")
+    inside, rare = features["site"] == "c", p if classes == 2 else 1 - p[:, 0]
+    ratio = (truth[inside] > 0).sum() / rare[inside].sum()
+    assert row["value"] == pytest.approx(ratio, rel=0.3)  # it is of a third of these rows
+    screen = str(ev.show("weak_slices", features))
+    assert "worse on O/E ratio where site = c" in screen
+    assert ("all the classes but the largest" in screen) == (classes == 3)
+
+
+def test_labels_with_one_dominant_class_get_balanced_accuracy():
+    truth, p, features = rare_classes(3)
+    assert "Balanced accuracy" in str(
+        cutline.evaluate(truth, p.argmax(1)).show("weak_slices", features)
+    )
 
 
 def test_computed_fractions_get_round_edges_between_them():

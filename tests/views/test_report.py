@@ -136,6 +136,19 @@ def test_size_does_not_grow_with_rows_and_no_row_is_kept(tmp_path):
     assert "98,765" in ev.report(path, rows=True).read_text("utf-8")
 
 
+@pytest.mark.parametrize("task", ["scores", "ranking"])
+def test_reports_of_scores_and_rankings_hold_no_rows_even_if_allowed(task, tmp_path):
+    scores = np.random.default_rng(0).random(200)
+    if task == "scores":
+        ev = cutline.evaluate_scores(scores)
+    else:
+        ev = cutline.evaluate(np.arange(200) % 3, scores, query=np.arange(200) // 10)
+    without, allowed = (
+        ev.report(tmp_path / "report.html", rows=rows).read_text("utf-8") for rows in (False, True)
+    )
+    assert allowed == without
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

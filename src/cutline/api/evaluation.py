@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from cutline.analysis.selection import MetricNames
 from cutline.analysis.tables.estimates import estimate
 from cutline.analysis.tables.metrics import metric_table
-from cutline.api.estimate import in_language
+from cutline.api.estimate import as_asked
 from cutline.api.kinds import BinStrategy, CalibrationMethod, CurveKind, IntervalMethod, TableName
 from cutline.api.shown import Printable, Screen
 from cutline.arrays import ArrayLike, Label
@@ -155,7 +155,7 @@ class Evaluation(Printable):
         """
         study = self._study
         one = estimate(study, name, study.model(model), study.slice(slice), interval, resamples)
-        return in_language(one, self._lang)
+        return as_asked(one, name, self._lang)
 
     def metrics(
         self,
@@ -521,8 +521,10 @@ class Evaluation(Printable):
             features: Names of columns of `data`, a dict of values by name, a frame or a matrix.
                 By default, the unused columns; a warning names those passed over: ids, free text
                 and other models' predictions.
-            metric: Any metric with a direction. By default accuracy, or MAE for regression. With a
-                rare class it is balanced accuracy, or ROC AUC if the threshold misses most of it.
+            metric: Any metric with a direction. By default accuracy, or MAE for regression. If one
+                class has over 80% of the rows, scores are searched by ROC AUC and the O/E ratio,
+                for slices whose outcomes differ from those of other rows with the same scores.
+                Labels then get balanced accuracy, as may a search against a baseline.
             model: The model or models.
             baseline: Find where the other models lose to this one, rather than to their own
                 results on the rest of the rows.

@@ -12,6 +12,7 @@ from cutline.api.shown import Screen
 from cutline.errors import InputError, TooManyScores, listing, warn
 from cutline.inputs.settings import check_choice, check_whole
 from cutline.studies.study import EVERY, Study
+from cutline.text import say, some
 from cutline.views.content.clinical import with_clinical_labels
 from cutline.views.content.document import Document, Line
 from cutline.views.content.units import document_in
@@ -60,6 +61,25 @@ def _rows(call: _Call) -> Screen:
 
     wanted = check_whole("n", call.options.get("n", 1), 1, 10**9) * len(call.study.models)
     return call.screen(partial(tables.table_document, most=max(tables.MOST_ROWS, wanted)))
+
+
+def _scores(call: _Call) -> Screen:
+    from cutline.analysis.cut_offs import markers_of
+
+    screen, markers = _rows(call), markers_of(call.study)
+    keys = [
+        Line(
+            say(
+                "The scores of {model} are the ranks of its categories: {ranks}.",
+                model=model,
+                ranks=some([f"{rank} = {name}" for rank, name in enumerate(categories, 1)], 20),
+            ),
+            "quiet",
+        )
+        for model, _ in call.study.parts(call.options["model"], None)
+        if (categories := markers[model].categories)
+    ]
+    return replace(screen, _compose=lambda whole: [*screen._compose(whole), *keys])
 
 
 def _predictions(call: _Call) -> Screen:
@@ -218,7 +238,7 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
     "confusion": ("confusion", _rows),
     "classes": ("per_class", _rows),
     "confused": ("most_confused", _rows),
-    "scores": ("scores_by_class", _rows),
+    "scores": ("scores_by_class", _scores),
     "residuals": ("residuals", _rows),
     "worst": ("worst", _rows),
     "folds": ("folds", _rows),

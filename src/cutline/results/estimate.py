@@ -37,11 +37,14 @@ class Estimate:
     note: str | None
 
     def __repr__(self) -> str:
+        return self._text(self.metric)
+
+    def _text(self, metric: str) -> str:
         place = "" if self.slice is None else f" in {self.slice!r}"
         details = f"n = {self.n:,}"
         if self.lower is not None and self.lower == self.lower:
             details = f"{number(self.lower)} to {number(self.upper)}, {self.method}, {details}"
-        text = f"{self.metric} of {self.model!r}{place}: {number(self.value)} ({details})"
+        text = f"{metric} of {self.model!r}{place}: {number(self.value)} ({details})"
         return f"{text}. {self.note}" if self.note else text
 
     def __float__(self) -> float:

@@ -43,8 +43,10 @@ class WeakSlices:
     """What a search found, and what it looked through."""
 
     slices: tuple[WeakSlice, ...]  # for each model, from the most evident
-    metric: str
-    overall: dict[str, float]  # on all the rows, for each model searched and any baseline
+    metrics: tuple[str, ...]
+    given_scores: bool  # whether a slice also had to differ from other rows with the same scores
+    pools_classes: bool  # whether the second metric takes all the classes but the largest as one
+    overall: dict[str, float]  # by the first metric, for each model searched and any baseline
     baseline: str | None
     columns: tuple[str, ...]  # those that were searched
     level: float

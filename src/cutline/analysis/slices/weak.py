@@ -6,15 +6,15 @@ correction has only those few to count.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from cutline.analysis import selection, tuned
+from cutline.analysis import tuned
 from cutline.analysis.comparison.few_rows import separate_limits
-from cutline.analysis.comparison.paired import NO_DERIVATIVE, UNTESTABLE
+from cutline.analysis.comparison.paired import NO_DERIVATIVE
 from cutline.analysis.comparison.pairing import Pairing
 from cutline.analysis.comparison.pairs import within_range
 from cutline.analysis.frames import frame_of
@@ -29,8 +29,9 @@ from cutline.analysis.slices.features import (
     has_unclear_dates,
 )
 from cutline.analysis.slices.predictions import gives_away_truth, is_prediction
+from cutline.analysis.slices.residuals import Departures, rare_together
 from cutline.analysis.slices.search import SEARCHED_SHARE, Rule, Search, meeting
-from cutline.analysis.tables.estimates import caution_about
+from cutline.analysis.slices.weak_metrics import metrics_of_departures, search_metric, usual_metric
 from cutline.arrays import Flags, Floats, Integers
 from cutline.errors import InputError, listing, quote, warn
 from cutline.formulas import Metric
@@ -40,6 +41,7 @@ from cutline.inputs.settings import check_whole
 from cutline.inputs.sources import column_names
 from cutline.results.weak import WeakSlice, WeakSlices
 from cutline.samples.binary import BinarySample
+from cutline.samples.multiclass import MulticlassSample
 from cutline.samples.sample import Sample
 from cutline.studies.study import Part, Study
 from cutline.text import joined, say, some
@@ -49,7 +51,6 @@ if TYPE_CHECKING:
 
 # Metrics with these intervals have no influences, or (ECE) none that say much of a slice's value.
 _NO_INFLUENCE = (*NO_DERIVATIVE, "bias_aware")
-_RARE = 0.2  # a class with a smaller share of the rows
 # With fewer, the held-out rows lack the clusters to test a slice against the rest.
 _AMPLE_CLUSTERS = round(2 * tuned.FEWEST_CLUSTERS / (1 - SEARCHED_SHARE))
 
@@ -183,58 +184,6 @@ def _split(study: Study) -> tuple[_Share, _Share]:
     return _Share(np.flatnonzero(first)), _Share(np.flatnonzero(~first))
 
 
-def _for_rare_class(study: Study, models: Sequence[str]) -> str | None:
-    """If one of two classes is rare, a metric that its share of a slice does not move.
-
-    Accuracy would be lowest wherever that class is common.
-    """
-    samples = [study.sample(Part(model, None)) for model in models]
-    if not isinstance(samples[0], BinarySample):
-        return None
-    support = samples[0].support()
-    if support.min() >= _RARE * support.sum():
-        return None
-    balanced, recall = map(study.metric, ("balanced_accuracy", ("tnr", "tpr")[support.argmin()]))
-    # A threshold that misses most of the class shows little of the model, so scores do better.
-    decides = not any(selection.obstacle(study, balanced, model) for model in models) and all(
-        sample.value(recall) >= 0.5 for sample in samples
-    )
-    labels = any(study.dataset.predictions[model].kind == "labels" for model in models)
-    return balanced.name if decides or labels or study.has_one_class_folds else "roc_auc"
-
-
-def _usual_metric(study: Study, models: Sequence[str]) -> Metric:
-    """One that is a mean of the rows' own losses if one suits, since those say where errors are."""
-    metric = study.metric(study.task.steady_metric or _for_rare_class(study, models) or "accuracy")
-    if any(selection.obstacle(study, metric, model) for model in models):
-        return selection.headline(study, models)
-    return metric
-
-
-def _metric(study: Study, name: str | None, models: Sequence[str], paired: bool) -> Metric:
-    name = name or next(iter(study.settings.metrics or ()), None)
-    metric = _usual_metric(study, models) if name is None else study.metric(name)
-    for model in models:
-        caution_about(study, metric, model)
-    if metric.direction is None:
-        raise InputError(
-            "{metric} has no better direction, so no slice is weak by it. Name another metric.",
-            metric=metric.name,
-        )
-    if metric.grows_with_rows and not paired:
-        raise InputError(
-            "{metric} is a number of rows, which grows with the slice. Name a rate, such as "
-            "recall.",
-            metric=metric.name,
-        )
-    if default_method(*study.sample(Part(models[0], None)).suited(metric)) in UNTESTABLE:
-        raise InputError(
-            "{metric} reads an extreme, which a sample cannot bound. Name another metric.",
-            metric=metric.name,
-        )
-    return metric
-
-
 def _worse(metric: Metric) -> int:
     """The sign of a change for the worse."""
     return 1 if metric.direction == "lower" else -1
@@ -244,9 +193,7 @@ def _worse(metric: Metric) -> int:
 def _losses(study: Study, metric: Metric, models: Sequence[str], samples: list[Sample]) -> Floats:
     """How much each row worsens the metric, or the first model's metric beside the second's."""
     if default_method(*samples[0].suited(metric)) in _NO_INFLUENCE:
-        metric = _usual_metric(
-            study, models
-        )  # a stand-in for the search; the test is of the metric
+        metric = usual_metric(study, models)  # a stand-in for the search; the test is of the metric
     influences = [influence(*sample.suited(metric)) for sample in samples]
     losses, *baseline = (_worse(metric) * each.sample.each_row(each.of) for each in influences)
     if baseline:
@@ -273,6 +220,8 @@ class _Tester(NamedTuple):
     study: Study
     metric: Metric
     samples: list[Sample]
+    departures: Departures | None = None  # if a slice must also depart from rows with its scores
+    shifted: bool = False
 
     def sides(self, inside: Flags, among: Flags | bool = True) -> list[Sample] | None:
         """The slice and what it is compared with, unless either is too small to test."""
@@ -307,33 +256,96 @@ class _Tester(NamedTuple):
         return _Test(*map(float, (value, rest, lower, upper, p_value)))
 
     def is_worse(self, test: _Test, level: float) -> bool:
-        return _worse(self.metric) * (test.value - test.rest) > 0 and test.p_value < 1 - level
+        if self.metric.direction is None:  # a ratio, which is best at 1
+            with np.errstate(divide="ignore"):
+                excess = abs(np.log(test.value)) - abs(np.log(test.rest))
+        else:
+            excess = _worse(self.metric) * (test.value - test.rest)
+        return bool(excess > 0) and test.p_value < 1 - level
+
+    def departure(self, inside: Flags) -> float:
+        """The p-value of the slice's departure, or 0 if none is asked for."""
+        return 0 if self.departures is None else self.departures.p_value(inside, self.shifted)
+
+    def is_weak_among(self, inside: Flags, among: Flags) -> bool:
+        """Whether the slice is still weak when only these rows are looked at."""
+        level, sides = self.study.settings.level, self.sides(inside, among)
+        if sides is None or not self.is_worse(self.test(sides, level), level):
+            return False
+        if self.departures is None:
+            return True
+        fewer = Departures(
+            cast(BinarySample | MulticlassSample, self.samples[0].take(np.flatnonzero(among)))
+        )
+        return fewer.p_value(inside[among], self.shifted) < 1 - level
 
 
 class _Nominee(NamedTuple):
     rule: Rule
     inside: Flags  # among the rows that test it
     sides: list[Sample]
+    tester: _Tester
 
 
-def _confirmed(
-    tester: _Tester, nominees: list[_Nominee], level: float
-) -> list[tuple[_Nominee, _Test]]:
+def _mostly_in(inside: Flags, others: Flags) -> bool:
+    return bool(2 * np.count_nonzero(inside & others) > inside.sum())
+
+
+def _unexplained(confirmed: list[tuple[_Nominee, _Test]]) -> list[tuple[_Nominee, _Test]]:
+    """Less any departure that vanishes once the rows of the rules after it are set aside."""
+    kept, later = confirmed[-1:], np.zeros(1, bool)
+    for nominee, test in reversed(confirmed[:-1]):
+        later = later | kept[0][0].inside
+        if (
+            nominee.tester.departures is None
+            or _mostly_in(nominee.inside, later)
+            or nominee.tester.is_weak_among(nominee.inside, ~later)
+        ):
+            kept.insert(0, (nominee, test))
+    return kept
+
+
+def _confirmed(nominees: list[_Nominee], level: float) -> list[tuple[_Nominee, _Test]]:
     """Those that pass. Most of a rule's rows must be in no earlier rule, and be weak themselves."""
-    confirmed, covered = [], np.zeros(tester.samples[0].length, bool)
-    usual = tester.study.settings.level
-    for nominee in nominees:
+    confirmed, covered = [], np.zeros(1, bool)
+    departures = [(nominee.tester.departure(nominee.inside), nominee) for nominee in nominees]
+    # Scores that rank badly also look too low at one end and too high at the other: shifts go last.
+    for p_value, nominee in sorted(departures, key=lambda pair: (pair[1].tester.shifted, pair[0])):
+        tester = nominee.tester
+        if p_value >= 1 - level:
+            continue
         if not tester.is_worse(test := tester.test(nominee.sides, level), level):
             continue
-        if 2 * np.count_nonzero(overlap := nominee.inside & covered) > nominee.inside.sum():
+        if _mostly_in(nominee.inside, covered):
             continue
-        if overlap.any():
-            apart = tester.sides(nominee.inside, ~covered)
-            if apart is None or not tester.is_worse(tester.test(apart, usual), usual):
-                continue
+        # A broken slice also distorts the rates by score, from which sound rows then depart.
+        in_doubt = nominee.inside & covered if tester.departures is None else covered
+        if in_doubt.any() and not tester.is_weak_among(nominee.inside, ~covered):
+            continue
         confirmed.append((nominee, test))
-        covered |= nominee.inside
-    return sorted(confirmed, key=lambda passed: passed[1].p_value)
+        covered = covered | nominee.inside
+    return sorted(_unexplained(confirmed), key=lambda passed: passed[1].p_value)
+
+
+def _searches(
+    study: Study,
+    metrics: Sequence[Metric],
+    by_departures: bool,
+    models: Sequence[str],
+    searched: list[Sample],
+    held_out: list[Sample],
+) -> Iterator[tuple[Floats, _Tester]]:
+    """The losses of each search to be made for one model, and what tests its rules."""
+    if not by_departures:
+        yield _losses(study, metrics[0], models, searched), _Tester(study, metrics[0], held_out)
+        return
+    seen, unseen = (
+        Departures(cast(BinarySample | MulticlassSample, each[0])) for each in (searched, held_out)
+    )
+    for metric, shifted in zip(metrics, (False, True), strict=False):
+        tested = [rare_together(held_out[0], seen.largest)] if shifted else held_out
+        for losses in seen.losses(shifted):
+            yield losses, _Tester(study, metric, tested, unseen, shifted)
 
 
 def _rule_text(rule: Rule) -> str:
@@ -366,7 +378,12 @@ def weak_slices(
     """The work of `Evaluation.weak_slices`, which documents the arguments."""
     study.require_rows("The search for weak slices")
     top, (models, baselines) = check_whole("top", top, 1, 100), _models(study, model, baseline)
-    chosen = _metric(study, metric, models + baselines, paired=bool(baselines))
+    metric = metric or next(iter(study.settings.metrics or ()), None)
+    departing = [] if metric or baselines else metrics_of_departures(study, models)
+    chosen = search_metric(
+        study, departing[0].name if departing else metric, models + baselines, bool(baselines)
+    )
+    metrics = departing or [chosen]
     binned, notes = _features(study, features)
     wholes = {name: study.sample(Part(name, None)) for name in models + baselines}
     searched, held_out = _split(study)
@@ -387,38 +404,33 @@ def weak_slices(
             )
         )
 
-    nominated: dict[str, tuple[_Tester, list[_Nominee]]] = {}
+    nominated: dict[str, list[_Nominee]] = {}
     screened = False
     for name in models if binned and enough else []:
         compared = [name, *baselines]
         samples = [searched.of(wholes[each]) for each in compared]
         if math.isnan(samples[0].value(chosen)):
             continue
-        search = Search(
-            binned, searched.rows, samples[0], _losses(study, chosen, compared, samples)
-        )
-        screened |= search.screened
-        tester, nominees = (
-            _Tester(study, chosen, [held_out.of(wholes[each]) for each in compared]),
-            [],
-        )
-        for rule in search.rules(top):
-            if sides := tester.sides(inside := meeting(rule, held_out.rows)):
-                nominees.append(_Nominee(rule, inside, sides))
-        nominated[name] = tester, nominees
+        tested, nominated[name] = [held_out.of(wholes[each]) for each in compared], []
+        for losses, tester in _searches(study, metrics, bool(departing), compared, samples, tested):
+            search = Search(binned, searched.rows, samples[0], losses)
+            screened |= search.screened
+            for rule in search.rules(top):
+                if sides := tester.sides(inside := meeting(rule, held_out.rows)):
+                    nominated[name].append(_Nominee(rule, inside, sides, tester))
     if screened:
         notes.append(
             say("The columns are many, so rules use only those that showed the most on their own.")
         )
 
-    tests = sum(len(nominees) for _, nominees in nominated.values())
+    tests = sum(map(len, nominated.values()))
     level = bonferroni(study.settings.level, tests)
     slices = [
         WeakSlice(
             name,
             _rule_text(nominee.rule),
             study.whole().take(np.flatnonzero(meeting(nominee.rule))).distinct_size(),
-            chosen.name,
+            nominee.tester.metric.name,
             test.value,
             test.rest,
             test.value - test.rest,
@@ -428,12 +440,14 @@ def weak_slices(
             nominee.sides[0].distinct_size(),
             next(iter(baselines), None),
         )
-        for name, (tester, nominees) in nominated.items()
-        for nominee, test in _confirmed(tester, nominees, level)
+        for name, nominees in nominated.items()
+        for nominee, test in _confirmed(nominees, level)[:top]
     ]
     return WeakSlices(
         tuple(slices),
-        chosen.name,
+        tuple(each.name for each in metrics),
+        bool(departing),
+        len(departing) > 1 and study.task.scores_each_class,
         {name: float(sample.value(chosen)) for name, sample in wholes.items()},
         next(iter(baselines), None),
         tuple(feature.name for feature in binned),

@@ -23,7 +23,7 @@ def weak_slices(
         str | None,
         Parameter(
             help="The metric: by default accuracy, or MAE for regression. A rare class"
-            " gets balanced accuracy or ROC AUC."
+            " gets ROC AUC and the O/E ratio, or balanced accuracy for labels."
         ),
     ] = None,
     baseline: Annotated[

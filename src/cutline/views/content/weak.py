@@ -9,12 +9,13 @@ from cutline.views.content.tables import label
 
 
 def _verdict(result: WeakSlices, model: str, digits: int) -> Line:
-    rules = [row.rule for row in result.slices if row.model == model]
+    rules = [row for row in result.slices if row.model == model]
+    metrics = [rules[0].metric] if rules else result.metrics
     facts = {
         "model": model,
         "baseline": result.baseline,
-        "metric": label(lookup(result.metric)),
-        "rule": next(iter(rules), ""),
+        "metric": joined([label(lookup(metric)) for metric in metrics]),
+        "rule": rules[0].rule if rules else "",
     }
     if result.baseline is None:
         weak = say("{model} does worse on {metric} where {rule}.", **facts)
@@ -30,12 +31,12 @@ def _verdict(result: WeakSlices, model: str, digits: int) -> Line:
     return Line(joined([weak if rules else sound, overall], " "), "bad" if rules else "strong")
 
 
-def _grid(result: WeakSlices, digits: int) -> Grid:
+def _grid(result: WeakSlices, metric: str, digits: int) -> Grid:
     header = [
         say("Model"),
         say("Rule"),
         say("Rows"),
-        label(lookup(result.metric)),
+        label(lookup(metric)),
         result.baseline or say("Other rows"),
         say("Difference"),
     ]
@@ -49,6 +50,7 @@ def _grid(result: WeakSlices, digits: int) -> Grid:
             numbers.with_interval(row.difference, row.lower, row.upper, digits, signed=True),
         ]
         for row in result.slices
+        if row.metric == metric
     ]
     grid = Grid(header, rows, keys=2)
     return grid if len(result.overall.keys() - {result.baseline}) > 1 else grid.without(0)
@@ -63,9 +65,19 @@ def weak_slices_document(result: WeakSlices, digits: int) -> Document:
             " and the {level} intervals hold together.",
             level=numbers.percent(result.level),
         )
-        document += [_grid(result, digits), Line(method, "quiet")]
+        metrics = dict.fromkeys(row.metric for row in result.slices)
+        document += [*(_grid(result, metric, digits) for metric in metrics), Line(method, "quiet")]
     else:
         document.append(Line(say("A small or mild weakness can go unseen."), "quiet"))
+    if result.pools_classes and any(row.metric == result.metrics[1] for row in result.slices):
+        pooled = say("The O/E ratio is of all the classes but the largest, taken together.")
+        document.append(Line(pooled, "quiet"))
+    if result.given_scores:
+        merely_hard = say(
+            "A slice counts only if its outcomes differ from those of other rows with the same"
+            " scores. Name a metric to see those that are merely hard too."
+        )
+        document.append(Line(merely_hard, "quiet"))
     if result.columns:
         document.append(
             Line(say("Searched: {columns}.", columns=some(result.columns, 12)), "quiet")

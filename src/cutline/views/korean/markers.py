@@ -52,5 +52,7 @@ KOREAN = {
         "임계값 옆의 부호가 어느 점수를 양성으로 예측하는지 알려 줍니다. 양성 예측을 늘리면 놓치는 양성이 줄고, "
         "줄이면 오경보가 줄어듭니다.",
     "the score {value} is not one of the rule's categories.": "점수 {value}은 규칙의 범주에 없습니다.",
+    "The scores of {model} are the ranks of its categories: {ranks}.":
+        "{model} 모델의 점수는 범주의 순위입니다: {ranks}.",
     "Type a category: {names}.": "범주를 입력하세요: {names}.",
 }

@@ -13,6 +13,11 @@ KOREAN = {
     "{name} is missing": "{name} 값 없음", "{name} is not missing": "{name} 값 있음",
     "{model} does worse on {metric} where {rule}.": "{metric} 기준으로 {model} 모델은 다음 조건에서 성능이 낮습니다: {rule}.",
     "No slice was found where {model} does worse on {metric}.": "{metric} 기준으로 {model} 모델의 성능이 낮은 그룹을 찾지 못했습니다.",
+    "The O/E ratio is of all the classes but the largest, taken together.":
+        "O/E 비는 가장 큰 클래스를 뺀 나머지 클래스를 합쳐서 계산했습니다.",
+    "A slice counts only if its outcomes differ from those of other rows with the same"
+    " scores. Name a metric to see those that are merely hard too.":
+        "점수가 같은 다른 행과 실제 결과가 다른 그룹만 보고합니다. 단지 예측이 어려운 그룹도 보려면 지표를 지정하세요.",
     "{model} loses to {baseline} on {metric} where {rule}.":
         "{metric} 기준으로 {model} 모델은 다음 조건에서 {baseline} 모델보다 나쁩니다: {rule}.",
     "No slice stands out where {model} loses to {baseline} on {metric}.":
