@@ -82,6 +82,17 @@ def _scores(call: _Call) -> Screen:
     return replace(screen, _compose=lambda whole: [*screen._compose(whole), *keys])
 
 
+def _classes(call: _Call) -> Screen:
+    from cutline.analysis.tables.estimates import class_notes
+    from cutline.views.content.tables import table_document
+
+    def view(table: "pl.DataFrame", digits: int, whole: bool) -> Document:
+        options = (call.options[name] for name in ("names", "interval", "resamples"))
+        return table_document(table, digits, whole, notes=class_notes(call.study, table, *options))
+
+    return call.screen(view)
+
+
 def _predictions(call: _Call) -> Screen:
     from cutline.views.content.predictions import predictions_document
 
@@ -236,7 +247,7 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
     "net-benefit": ("net_benefit", _net_benefit),
     "paper": ("paper_table", _paper),
     "confusion": ("confusion", _rows),
-    "classes": ("per_class", _rows),
+    "classes": ("per_class", _classes),
     "confused": ("most_confused", _rows),
     "scores": ("scores_by_class", _scores),
     "residuals": ("residuals", _rows),

@@ -57,11 +57,13 @@ def _tuned(study: Study, part: Part, aim: Goal) -> _Tuned:
     repeats = search.resampled([], np.random.default_rng(study.settings.seed), _RESAMPLES)
     gaps = repeats.optimism["cost"]
     drawn = np.isfinite(gaps)  # a resample of a few rows may be empty
-    actual = -repeats.merit[drawn] - gaps[drawn]
     rows = row_costs(sample.at(search.threshold), fixed, costed)
+    cut_off = study.dataset.predictions[part.model].marker.outward(search.threshold)
+    if not drawn.any():  # as with a single cluster
+        return _Tuned(cut_off, rows, math.nan, math.nan)
+    actual = -repeats.merit[drawn] - gaps[drawn]
     # A resample's luck at one fixed threshold averages 0, so leaving it out only removes noise.
     optimism = -float(np.mean(gaps[drawn] - repeats.luck[drawn]))
-    cut_off = study.dataset.predictions[part.model].marker.outward(search.threshold)
     return _Tuned(cut_off, rows, optimism, float(actual.var()))
 
 
