@@ -53,3 +53,9 @@ def test_screens_show_no_nan():
     assert "nan" not in str(cutline.evaluate([0, 1, 2], [0, 2, 1]).show("predictions"))
     ev = cutline.evaluate([1, 0, 1], [-np.inf, 2.0, 3.0], direction="lower")
     assert "nan" not in str(ev.show("roc"))
+
+
+def test_a_plan_is_refused_where_too_few_clusters_bound_a_median():
+    ev = cutline.evaluate_scores(np.arange(60.0), cluster=np.arange(60) // 30)
+    with pytest.raises(cutline.InputError, match="finite interval"):
+        ev.rows_needed("median", width=1)

@@ -115,6 +115,8 @@ def _widths(study: Study, metric: Metric, sample: Sample) -> Callable[[float], f
     elif sample.clustered:
         design_effect = np.fmax(np.divide(width(sample), width(rows)) ** 2, 1.0)
     design_effect *= refitting_inflation(study) ** 2
+    if design_effect == math.inf:  # too few clusters for a finite interval
+        return lambda growth: math.inf
 
     def at(growth: float) -> float:
         df = growth * _units(sample) - 1 if sample.clustered else math.inf
