@@ -51,7 +51,7 @@ bench: .venv-bench/.ready
 scale: .venv-bench/.ready
 	.venv-bench/bin/python -m benchmarks.scale $(ONLY)
 
-simulate: .venv/.runs
+simulate: .venv/.develops
 	$(BIN)/python -m benchmarks.simulation $(ONLY)
 
 .venv/.runs: pyproject.toml

@@ -10,6 +10,7 @@ from benchmarks.simulation import (
     deciding,
     gaps,
     queries,
+    rare,
     reported,
     scores,
     tuning,
@@ -18,7 +19,7 @@ from benchmarks.simulation import (
 
 PAGE = Path(__file__).parents[2] / "docs" / "simulation.md"
 SETS = {
-    "search": ("Searches", [weak]),
+    "search": ("Searches", [weak, rare]),
     "reported": (
         "Reported only",
         [reported, audited, constrained, deciding, gaps, queries, scores],
