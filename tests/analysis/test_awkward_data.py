@@ -59,3 +59,21 @@ def test_a_plan_is_refused_where_too_few_clusters_bound_a_median():
     ev = cutline.evaluate_scores(np.arange(60.0), cluster=np.arange(60) // 30)
     with pytest.raises(cutline.InputError, match="finite interval"):
         ev.rows_needed("median", width=1)
+
+
+def test_notes_by_class_are_korean_on_the_screen_and_english_in_the_table():
+    screen = cutline.evaluate([0, 1, 2], [0, 1, 1], lang="ko").show("classes", "precision")
+    assert "Undefined" not in str(screen) + screen.to_markdown()
+    assert screen.table()["note"][2].startswith("Undefined")
+
+
+@pytest.mark.filterwarnings("error")
+def test_costs_within_one_cluster_cannot_be_told_apart():
+    models = {"a": [0.1, 0.8, 0.4, 0.3], "b": [0.5, 0.6, 0.2, 0.9]}
+    ev = cutline.evaluate(
+        [0, 1] * 4,
+        {name: 2 * p for name, p in models.items()},
+        by=[*"aaaabbbb"],
+        cluster=[*"xxxxyyzz"],
+    )
+    assert ev.compare(cost={"fp": 1, "fn": 4}, slice="a")["verdict"][0] == "cannot tell"
