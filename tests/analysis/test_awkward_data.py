@@ -77,3 +77,23 @@ def test_costs_within_one_cluster_cannot_be_told_apart():
         cluster=[*"xxxxyyzz"],
     )
     assert ev.compare(cost={"fp": 1, "fn": 4}, slice="a")["verdict"][0] == "cannot tell"
+
+
+@pytest.mark.parametrize("name", ["r2", "explained_variance", "concordance"])
+def test_a_perfect_regression_can_be_bootstrapped(name):
+    truth = np.random.default_rng(0).lognormal(size=60)
+    estimate = cutline.evaluate(truth, truth).metric(name, interval="bootstrap", resamples=100)
+    assert estimate.lower <= estimate.value == estimate.upper == 1
+
+
+@pytest.mark.parametrize(
+    "design",
+    [{"prevalence": 0.1}, {"weight": 1.0 + np.arange(60) % 5}, {"cluster": np.arange(60) // 3}],
+)
+def test_an_infinite_score_has_the_band_of_any_other_highest_score(design):
+    truth, rest = np.arange(60) % 2, np.random.default_rng(0).normal(size=59)
+    finite, infinite = (
+        cutline.evaluate(truth, np.append(top, rest), **design).curve(band=True)[:, 3:].to_numpy()
+        for top in (99, np.inf)
+    )
+    np.testing.assert_allclose(infinite, finite)

@@ -77,7 +77,7 @@ def about(
 ) -> list[Term]:
     deviations = term(rows) - centre
     if not _is_one(unit):
-        deviations /= unit
+        deviations = deviations / unit  # not in place: each resample may have its own unit
     return [deviations, Squared(deviations)]
 
 

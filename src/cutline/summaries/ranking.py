@@ -130,6 +130,7 @@ class Ranking:
         found = self.each_block(of_block)
         lowest = np.array([own[0] for own in found])
         totals = np.array(self.above)[np.searchsorted(-lowest, -thresholds, "right")]
+        totals[np.isnan(thresholds)] = 0  # the one above an infinite score, which flags nothing
         for _, inside, within in found:
             totals[inside] += within
         return Tally(thresholds, self.counts(*totals.T.copy()))
