@@ -139,3 +139,17 @@ def test_wape_covers_when_the_truth_has_a_heavy_tail():
     )
     table, true = ev.metrics("wape"), math.sqrt(2 / math.pi) / math.exp(1.5**2 / 2)
     assert ((table["lower"] <= true) & (table["upper"] >= true)).mean() > 0.94
+
+
+@pytest.mark.parametrize("decimals", [0, 1], ids=["right or wrong", "graded"])
+@pytest.mark.parametrize("metric", ["mean", "median"])
+def test_which_way_is_better_changes_the_verdict_and_no_limit(decimals, metric):
+    rng = np.random.default_rng(0)
+    scores = {"a": rng.beta(2, 4, 80).round(decimals), "b": rng.beta(4, 2, 80).round(decimals)}
+    higher, lower = (
+        cutline.evaluate_scores(scores, direction=direction).compare(metric)
+        for direction in ("higher", "lower")
+    )
+    test = ["difference", "lower", "upper", "p_value"]
+    assert lower.select(test).equals(higher.select(test))
+    assert (higher["verdict"][0], lower["verdict"][0]) == ("worse", "better")

@@ -40,7 +40,8 @@ def discordant_rows(metric: Metric, first: BinarySample, second: BinarySample) -
 
     alone = first.total(only_right, 1, second)
     rows = metric.share(first.counts())[1] / first.mass() * first.size()
-    return np.array([*(alone[::-1] if metric.direction == "lower" else alone), rows], float)
+    counts_errors = not metric.share(Counts(tp=1, fp=0, fn=0, tn=1))[0]
+    return np.array([*(alone[::-1] if counts_errors else alone), rows], float)
 
 
 def exact_p(discordant: Floats) -> Values:
