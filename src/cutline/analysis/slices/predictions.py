@@ -31,7 +31,7 @@ def _beats_the_mean(values: Floats, targets: Array) -> bool:
 
 def _somers_d(values: Array, members: Flags) -> float:
     """2 AUC − 1 for one class against the rest, or 0 if it is within 3 standard errors of that."""
-    inside, outside = values[members], np.sort(values[~members])
+    inside, outside = np.sort(values[members]), np.sort(values[~members])
     if not (pairs := len(inside) * len(outside)):
         return 0.0
     d = (outside.searchsorted(inside) + outside.searchsorted(inside, "right")).sum() / pairs - 1
@@ -124,9 +124,9 @@ def gives_away_truth(data: Dataset, feature: Feature) -> bool:
     if truth.ndim > 1:
         return False
     values, codes = np.unique(feature.values[rows], return_inverse=True)  # NaN is one, and last
-    order = np.lexsort((truth, codes))
-    starts = np.searchsorted(codes[order], np.arange(len(values)))
-    least, most = truth[order[starts]], truth[order[np.roll(starts, -1) - 1]]
+    least, most = np.full(len(values), np.inf), np.full(len(values), -np.inf)
+    np.minimum.at(least, codes, truth := truth.astype(np.float64))
+    np.maximum.at(most, codes, truth)
     if least.min() == least.max():
         return False
     if data.classes:
