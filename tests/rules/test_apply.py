@@ -55,7 +55,7 @@ def run(cli, tmp_path):
         ('"p" "q"\n"1" 0.7 NA\n"2" 0.2 1\n', '"p" "q" decision\n"1" 0.7 NA 1\n"2" 0.2 1 0\n'),
         ("p\r0.7\r0.2\r", "p,decision\r0.7,1\r0.2,0\r"),
         ("이름\tp\n김철수\t0.7\n".encode("cp949"), "\ufeff이름\tp\tdecision\n김철수\t0.7\t1\n"),
-        (gzip.compress(b"p\n0.7\n"), "p,decision\n0.7,1\n"),
+        (gzip.compress(b"p\n0.7\n", mtime=0), "p,decision\n0.7,1\n"),
         (
             '{"id": 1.10, "p": 0.7, "x": {}} \n\n{"p":0.2}',
             '{"id": 1.10, "p": 0.7, "x": {},"decision":1} \n\n{"p":0.2,"decision":0}',
