@@ -191,3 +191,18 @@ def test_an_infinite_likelihood_ratio_can_win_and_be_promised():
     assert best.counts[:2] == (np.sum(scores > scores[~truth].max()), 0)
     assert math.isnan(best.expected["lr_positive"])
     assert ev.choose_threshold(require="lr_positive>=10").observed["lr_positive"] > 10
+
+
+@pytest.mark.parametrize("clusters", [2, 3])
+def test_few_clusters_leave_the_expected_recall_near_the_truth(clusters):
+    """A little low, since the design effect of so few leans toward the worst case."""
+    errors = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        truth = rng.random(600) < 0.3
+        scores = rng.normal(2 * truth)
+        ev = cutline.evaluate(truth, scores, cluster=np.arange(600) % clusters)
+        choice = ev.choose_threshold("f1")
+        expected = choice.table().filter(metric="recall")["expected"].item()
+        errors.append(expected - stats.norm.sf(choice.threshold, 2))
+    assert -0.1 < np.mean(errors) < 0

@@ -169,7 +169,8 @@ class Search:
         design_effect = 1.0
         if self._sample.clustered:
             judged = for_inference(metric, self._at_shown())
-            design_effect = inflation(*judged, self.settings.level) ** 2
+            # Optimism is a typical error. Student's far tail would overstate it for few clusters.
+            design_effect = inflation(*judged, level=0.5) ** 2
         drawn = table.redrawn(rng, resamples, design_effect)
         if known_prevalence(self._sample):
             drawn = drawn.apply(rescaling(drawn.counts, table.counts))
