@@ -165,7 +165,7 @@ def score_boxes(study: Study, parts: Sequence[Part]) -> charts.ScoreBoxes:
         class_labels(study)[:most],
         len(study.dataset.classes),
         _shared_marker(study, parts),
-        _among_several(study, parts[0]) if len(parts) == 1 else None,
+        _title_model(study, parts),
     )
 
 
