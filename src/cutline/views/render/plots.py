@@ -83,6 +83,11 @@ def _inside(panel: Panel, cramped: bool) -> bool:
     )
 
 
+def _distinct_legends(panels: Sequence[Panel]) -> list[Panel]:
+    """Of panels with the same legend, only the last, so that it is shown once."""
+    return list({tuple(key.get_label() for key in panel.keys): panel for panel in panels}.values())
+
+
 def _legend_in_cell(panel: Panel, pen: Pen) -> None:
     """Where the figure cannot grow, the plot gives up room, and its text is fitted again."""
     ax, cell, square = panel.ax, _cell(panel.ax), panel.chart.aspect == 1
@@ -140,12 +145,10 @@ def _in_new_figure(
     )
     grid = figure.add_gridspec(rows, columns)
     axes = [figure.add_subplot(grid[index]) for index in range(count)]
-    square = height and first.aspect == 1
-    limit = max(height / rows - 0.8 * scale(), 0.5) if height and square else math.inf
+    limit = max(height / rows - 0.8 * scale(), 0.5) if height and first.aspect == 1 else math.inf
     panels = draw_panels(charts, matrices, axes, pen, cell, limit)
     figure.set_figheight(height or rows * max(_height(panel, cell) for panel in panels))
-    labels = {tuple(key.get_label() for key in panel.keys) for panel in panels}
-    if count > 1 and len(labels) == 1 and panels[0].keys:
+    if count > 1 and len(_distinct_legends(panels)) == 1 and panels[0].keys:
         outside = [legends.place_shared(axes, panels[0].keys)]
     else:
         if any(panel.keys and panel.chart.legend != "outside" for panel in panels):
@@ -209,8 +212,7 @@ def _in_users_axes(
     panels = draw_panels(charts, matrices, axes, pen, cell.width / figure.dpi, limit / figure.dpi)
     used = axes[: len(panels)]
     _lay_out(used)
-    # Panels with the same legend show it once, in the last of them.
-    for panel in {tuple(key.get_label() for key in p.keys): p for p in panels}.values():
+    for panel in _distinct_legends(panels):
         _legend_in_cell(panel, pen)
     if engine is None:
         _make_room(used)
