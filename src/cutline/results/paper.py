@@ -25,9 +25,8 @@ class Entry(NamedTuple):
 class Paper:
     read: WhatWasRead
     entries: tuple[Entry, ...]
-    sizes: dict[
-        str | None, Size
-    ]  # by slice; first the whole data (None), or the one slice asked for
+    # By slice; first the whole data (None), or the one slice asked for.
+    sizes: dict[str | None, Size]
     positive: str | None  # the positive class
     typed_names: frozenset[str]  # the metrics as the user named them, which may be by alias
     sliced: bool

@@ -47,9 +47,8 @@ class SideBySide:
     metric: str  # what the models are ranked by
     ranking: tuple[str, ...]  # the models, best first
     against_rest: tuple[Difference, ...] = ()  # the leader against each other model, if tested
-    typed_names: frozenset[str] = (
-        frozenset()
-    )  # the metrics as the user named them, perhaps by alias
+    # The metrics as the user named them, perhaps by alias.
+    typed_names: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

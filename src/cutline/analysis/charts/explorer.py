@@ -98,11 +98,8 @@ def _limits(
     multiple = resampled_t(any_values, sample, settings).error / any_values.std()
     for metric in metrics:
         if fold_means(metric, [sample.at(-math.inf)]) is not None:
-            value, lower, upper = (
-                metric(tally.counts),
-                f"{metric.name}_lower",
-                f"{metric.name}_upper",
-            )
+            value = metric(tally.counts)
+            lower, upper = f"{metric.name}_lower", f"{metric.name}_upper"
             reach = critical(settings.level) * multiple * metric(counts).std(axis=0)
             limits[lower] = np.fmin(limits[lower], value - reach)
             limits[upper] = np.fmax(limits[upper], value + reach)
