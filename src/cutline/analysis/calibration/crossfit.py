@@ -9,6 +9,7 @@ import numpy as np
 from cutline.analysis import selection
 from cutline.analysis.calibration.fits import FITS
 from cutline.analysis.comparison import pairs
+from cutline.analysis.slices.evidence import bonferroni
 from cutline.analysis.tables.estimates import estimates
 from cutline.arrays import Floats, Integers
 from cutline.errors import InputError, quote
@@ -158,8 +159,8 @@ class CrossFit:
 
     def _gain(self) -> Gain:
         study = self._held_out
-        tried = len(set(self._methods) - {"none"})  # Bonferroni's correction, for the pick
-        settings = study.settings._replace(level=1 - (1 - study.settings.level) / tried)
+        tried = len(set(self._methods) - {"none"})  # the method was picked among these
+        settings = study.settings._replace(level=bonferroni(study.settings.level, tried))
         models = ["before", self._method]
         test = pairs.compare(Study(study.dataset, settings), "log_loss", models, [None])
         return Gain(*(float(test[name][0]) for name in ("difference", "lower", "upper")))
