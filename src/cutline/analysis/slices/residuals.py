@@ -33,14 +33,15 @@ class Residuals:
         self._ranks = (tied.cumsum() - tied / 2)[ties]
         count = 1 + 2 * math.sqrt(sample.class_sizes().min())
         self._strata = (self._ranks * count).astype(np.intp)
+        self._stratum_mass = np.maximum(np.bincount(self._strata, self._mass), 1e-300)
         rate = self._in_stratum(truth)
         self.values: Floats = truth - rate
         self._variances = rate * (1 - rate)
 
     def _in_stratum(self, values: Floats | Flags) -> Floats:
         """For each row, the mean of its stratum."""
-        totals, mass = (np.bincount(self._strata, v) for v in (self._mass * values, self._mass))
-        means: Floats = (totals / np.maximum(mass, 1e-300))[self._strata]
+        totals = np.bincount(self._strata, self._mass * values)
+        means: Floats = (totals / self._stratum_mass)[self._strata]
         return means
 
     def lowness(self, inside: Flags | bool = True) -> Floats:
