@@ -312,11 +312,9 @@ def _confirmed(nominees: list[_Nominee], level: float) -> list[tuple[_Nominee, _
     # Scores that rank badly also look too low at one end and too high at the other: shifts go last.
     for p_value, nominee in sorted(departures, key=lambda pair: (pair[1].tester.shifted, pair[0])):
         tester = nominee.tester
-        if p_value >= 1 - level:
+        if p_value >= 1 - level or _mostly_in(nominee.inside, covered):
             continue
         if not tester.is_worse(test := tester.test(nominee.sides, level), level):
-            continue
-        if _mostly_in(nominee.inside, covered):
             continue
         # A broken slice also distorts the rates by score, from which sound rows then depart.
         in_doubt = nominee.inside & covered if tester.departures is None else covered
