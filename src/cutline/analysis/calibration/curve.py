@@ -25,9 +25,8 @@ if TYPE_CHECKING:
 
 _STEP, _POINTS = 1 / 1024, 100  # the step is in logits, and too small to see
 _STEPS = round(2 * WIDEST_LOGIT / _STEP) + 1
-_BATCH = (
-    1 << 13
-)  # rows fitted together: enough to spread the cost of each call, and within the cache
+# Rows fitted together: enough to spread the cost of each call, and within the cache.
+_BATCH = 1 << 13
 _ROWS_BEYOND = 2  # the curve stops short of the last few rows, which alone would decide it there
 
 

@@ -25,9 +25,8 @@ MOST_PAIRED = 1_500  # conditions; past that, only the most promising features a
 # are. That is about the most that noise reaches, so a second condition has to earn its place.
 _PENALTY = 0.7
 _LEAST_EVIDENCE = -2.5  # for a rule to be worth a test
-_LEAST_GAIN = (
-    1.05  # of a second condition: strong evidence grows a little by trimming rows at random
-)
+# What a second condition must gain: strong evidence grows a little by trimming rows at random.
+_LEAST_GAIN = 1.05
 _AS_GOOD = 5.0  # cuts whose z² is this close to the best are told apart by how round they are
 _CLUSTER_PAIRS = 20_000
 
