@@ -82,8 +82,9 @@ class StoredQueriesStudy(Study):
     def __init__(self, items: Study, direction: object) -> None:
         data, first = items.dataset, items.models[0]
         self._unavailable: Callable[[str], Exception] = _store_of(items.whole()).unavailable
+        stated = by_model(direction, "direction", items.models, str)
         for model, scores in data.predictions.items():
-            if model not in by_model(direction, "direction", items.models, str):
+            if model not in stated:
                 chunks = _store_of(items.scoped(model, None)).map(
                     partial(_holds_ranks, scores.name)
                 )
