@@ -4,7 +4,6 @@ The pixels of an image then come to a few rows, which serve every such metric an
 """
 
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,13 +14,11 @@ from cutline.inputs.columns import Column
 from cutline.inputs.rows import Weights
 from cutline.samples.binary import BinarySample
 from cutline.samples.multiclass import MulticlassSample
-from cutline.samples.sample import Sample
+from cutline.samples.sample import AnySample, Sample
 from cutline.storage.store import end_to_end
 from cutline.summaries.classes import pair_codes
 from cutline.summaries.counts import flag
 from cutline.summaries.rows import BinaryRows, ClassRows, Rows
-
-AnySample = TypeVar("AnySample", bound=Sample)
 
 _FEW_ROWS = 4096  # passes over no more than these cost less than merging them
 _LEAST_GAIN = 3  # merged rows are wider, so they pay only if they are this many times fewer

@@ -5,7 +5,6 @@ Values come from the weights alone. Intervals also use the fact, which docs/meth
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,11 +15,10 @@ from cutline.formulas.tracing import trace_ranking
 from cutline.inputs.prevalence import Shift
 from cutline.inputs.rows import Weights
 from cutline.samples.binary import BinarySample
-from cutline.samples.sample import Sample
+from cutline.samples.sample import AnySample, Sample
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import Rows
 
-AnySample = TypeVar("AnySample", bound=Sample)
 _ANY_COUNTS = np.array([[2.0, 61], [3, 11], [5, 17], [7, 43]])  # two unremarkable tables
 
 

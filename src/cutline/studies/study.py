@@ -18,7 +18,7 @@ from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
 from cutline.samples.classifier import ClassifierSample
 from cutline.samples.multiclass import TwoClassSample
-from cutline.samples.sample import Sample, members_of
+from cutline.samples.sample import AnySample, Sample, members_of
 from cutline.studies.dataset import Dataset
 from cutline.studies.prevalence import at_prevalence
 from cutline.tasks import TASKS, Task
@@ -26,7 +26,6 @@ from cutline.tasks.binary import Binary
 from cutline.text import say
 
 Result = TypeVar("Result")
-AnySample = TypeVar("AnySample", bound=Sample)
 EVERY: Final = ...  # every slice and the whole data, where None is the whole data alone
 _MOST_CELLS = 1 << 22  # of slices times classes, summarised at once
 
