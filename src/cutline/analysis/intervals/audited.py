@@ -100,7 +100,7 @@ def _graded_limits(
     moments = _widened(spread(influences, None, checks.involved), checks, influences.scale)
     t = critical(level, moments.df * tuned.SEEN_TAILS)
     ends = np.array([moments.reaches(t), moments.reaches(t, skewed=False)]) * influences.scale
-    varies = moments.variance > (1e-13 * value / influences.scale) ** 2 / moments.units
+    varies = moments.exceeds_rounding(value, influences.scale)
     return (
         where(varies, value + ends.min(axis=(0, 1)), -np.inf),
         where(varies, value + ends.max(axis=(0, 1)), np.inf),

@@ -43,7 +43,7 @@ def class_counts_interval(
         below = below - np.maximum(np.maximum(bias, upward), 0)
         above = above + np.maximum(np.maximum(-bias, unknown), 0)
     limits = np.array([value + below, value + above])
-    varies = np.greater(found.variance, (1e-13 * value) ** 2 / found.units)
+    varies = found.exceeds_rounding(value)
     if not varies.all():
         limits = np.where(varies, limits, influence_interval(metric, sample, value, settings)[:2])
     return Interval(limits[0], limits[1], "influence")

@@ -98,7 +98,7 @@ def influence_interval(
     influences = influence(metric, sample)
     moments, _ = spread_and_scale(metric, sample, influences)
     t = critical(settings.level, moments.df * tuned.SEEN_TAILS)
-    varies = moments.variance > (1e-13 * value / influences.scale) ** 2 / moments.units
+    varies = moments.exceeds_rounding(value, influences.scale)
     lower = upper = value
     if sample.shape or not varies or metric.of_question:
         # Where no row differed, a share of unseen rows could lie anywhere in the range.

@@ -70,6 +70,10 @@ class Spread(NamedTuple):
         near = symmetric + evenness * (far - 2 * abs(shift) - symmetric)
         return -where(shift > 0, near, far), where(shift > 0, far, near)
 
+    def exceeds_rounding(self, value: Values, scale: Values = 1.0) -> Values:
+        """Whether the units differ by more than the rounding error of a metric of this value."""
+        return np.greater(self.variance, (1e-13 * value / scale) ** 2 / self.units)
+
     def with_unseen(self, squares: Values, cubes: Values) -> "Spread":
         """With these sums added, standing for rows that could have been drawn."""
         return self._replace(squares=self.squares + squares, cubes=self.cubes + cubes, fourths=0.0)
