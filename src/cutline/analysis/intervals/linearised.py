@@ -35,6 +35,10 @@ def flagged_from(sample: BinarySample, threshold: Values) -> BinarySample:
     return BinarySample(sample.derived(flagged), 0.5)
 
 
+def none_flagged(ranking: Ranking) -> Counts:
+    return ranking.counts(0 * ranking.positives, 0 * ranking.negatives)
+
+
 def best_of(
     ranking: Ranking, least: float, term: Callable[..., Floats], *by_group: Values
 ) -> Values:
@@ -45,9 +49,8 @@ def best_of(
         values = (ranking.at_steps(index, s, value) for value in by_group)
         return s.largest(term(counts_at(s), *values), least)
 
-    none_flagged = ranking.counts(0 * ranking.positives, 0 * ranking.negatives)
     best = ranking.combined(ranking.each_block(of_block), np.maximum)
-    return np.maximum(best, term(none_flagged, *by_group))
+    return np.maximum(best, term(none_flagged(ranking), *by_group))
 
 
 def _chosen_threshold(metric: Metric, sample: BinarySample) -> Values:

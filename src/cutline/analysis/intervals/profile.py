@@ -17,7 +17,7 @@ from cutline.analysis import tuned
 from cutline.analysis.frames import Interval
 from cutline.analysis.intervals.class_influence import averaged_classes, shares_of_classes
 from cutline.analysis.intervals.influence import influence
-from cutline.analysis.intervals.linearised import best_of, linearised
+from cutline.analysis.intervals.linearised import best_of, linearised, none_flagged
 from cutline.analysis.intervals.proportions import evidence
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.intervals.variance import inflation, spread
@@ -116,9 +116,6 @@ def _extremes(metric: Metric, sample: BinarySample, radii: Floats) -> Floats:
                 moved = _moved(metric, counts, squares, directions * z[some])
                 np.maximum(so_far, part.largest(moved, least), out=so_far)
         return best
-
-    def none_flagged(of: Ranking) -> Counts:
-        return of.counts(0 * of.positives, 0 * of.negatives)
 
     others = [squared] if sample.weights.sampled else []
     best = ranking.combined(ranking.each_block(of_block, *others), np.maximum)
