@@ -17,27 +17,22 @@ TONES = {"better": "good", "worse": "bad"}
 
 def leader_line(against_rest: Sequence[Difference], confidence: float | None) -> Line:
     """The verdict on the model with the best value."""
-    first = against_rest[0]
+    leader, metric = against_rest[0].first, lookup(against_rest[0].metric)
     beaten = [row.second for row in against_rest if row.verdict != CANNOT_TELL]
-    level = [row.second for row in against_rest if row.verdict == CANNOT_TELL]
-    line = verdict_line(first.first, label(lookup(first.metric)), beaten, level)
-    if not level:
-        return line
-    verdict = line.text
     rivals = [row for row in against_rest if row.verdict == CANNOT_TELL]
+    line = verdict_line(leader, label(metric), beaten, [rival.second for rival in rivals])
     pairs = math.comb(len(against_rest) + 1, 2)
     sizes = [detectable(rival, confidence, pairs) for rival in rivals] if confidence else []
     # The largest, so that it holds of every model named, and not only of the closest.
     size = max((size for size in sizes if size > 0), default=math.nan)
-    metric = lookup(first.metric)
     # A ratio's error is in proportion to it, so no one difference says what could be shown.
     if 0 < size < metric.range[1] - metric.range[0] and not metric.may_be_infinite:
         shown = say(
             "These rows could have shown a difference of about {size}.",
             size=f"{float(f'{size:.2g}'):,g}",
         )
-        verdict = joined([verdict, shown], " ")
-    return Line(verdict, "strong")
+        return line._replace(text=joined([line.text, shown], " "))
+    return line
 
 
 def verdict_line(leader: str, metric: str, beaten: Sequence[str], level: Sequence[str]) -> Line:
