@@ -64,6 +64,18 @@ _OUR_WORDS: dict[str, Callable[[str], str]] = {
 }
 
 
+def _writer(
+    column: pl.Series, table: pl.DataFrame, digits: int, notes: Mapping[str, str] | None
+) -> Callable[..., str]:
+    if column.name == "note" and notes:
+        return lambda note: notes.get(note, note)
+    if column.name == "metric" and "aliases" in table.columns:
+        return str  # the list of metrics gives both names
+    if column.dtype == pl.String:
+        return _OUR_WORDS.get(column.name, str)
+    return _formatter(column, digits) if column.dtype.is_numeric() else str
+
+
 def grid_of(
     table: pl.DataFrame, digits: int = 4, title: str = "", notes: Mapping[str, str] | None = None
 ) -> Grid:
@@ -75,13 +87,7 @@ def grid_of(
     columns = [column for column in table if column.null_count() < len(column) or not len(column)]
     cells = []
     for column in columns:
-        write: Callable[..., str] = _formatter(column, digits) if column.dtype.is_numeric() else str
-        if column.dtype == pl.String:
-            write = _OUR_WORDS.get(column.name, str)
-        if column.name == "metric" and "aliases" in table.columns:
-            write = str  # the list of metrics gives both names
-        if column.name == "note" and notes:
-            write = lambda note: notes.get(note, note)  # noqa: E731
+        write = _writer(column, table, digits, notes)
         blank = say("all") if column.name == "slice" else ""
         cells.append([blank if value is None else write(value) for value in column])
     naming = [column.dtype == pl.String or column.name == "class" for column in columns]
