@@ -12,7 +12,7 @@ import numpy as np
 from cutline.arrays import Array, Integers, Label, code_type
 from cutline.errors import InputError
 from cutline.inputs.classes import near_twins
-from cutline.inputs.columns import Column, whole_as_int
+from cutline.inputs.columns import Column, any_fraction, whole_as_int
 from cutline.inputs.labels import distinct_numbers, id_key, translated
 from cutline.inputs.settings import check_choice
 from cutline.text import say, some
@@ -122,7 +122,7 @@ def _with_missing(names: Names, spare: str, codes: Integers) -> list[str]:
 
 def _of_numbers(column: Column) -> Groups:
     codes, numbers = distinct_numbers(column.values)
-    fractions = numbers.dtype.kind == "f" and bool((numbers != np.floor(numbers)).any())
+    fractions = any_fraction(numbers)
     _check_size(len(numbers), column.name, fractions)
     plain = numbers.dtype.kind != "f" and column.time is None
     names = Names(numbers, None if plain else partial(_spell_numbers, column.time == "duration"))

@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.arrays import Array, Integers
 from cutline.errors import InputError
+from cutline.inputs.columns import any_fraction
 
 _RANK_NAME = re.compile(r"(?i)(?<![a-z])(ranks?|position)(?![a-z])|순위")
 _NEARLY_ALL = 0.9
@@ -31,7 +32,7 @@ def _are_places(values: Array, queries: Integers) -> bool:
 def are_ranks(name: str, values: Array, queries: Integers) -> bool:
     """Whether a column is named as ranks, or numbers each query's items."""
     head = values[:_FIRST_ROWS]
-    if (head < 0).any() or (2.0 * head != np.floor(2.0 * head)).any():  # tied ranks may be halves
+    if (head < 0).any() or any_fraction(2.0 * head):  # tied ranks may be halves
         return False
     first = queries < _FIRST_QUERIES
     return bool(_RANK_NAME.search(name)) or _are_places(values[first], queries[first])
