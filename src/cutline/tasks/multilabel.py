@@ -80,15 +80,13 @@ class Multilabel(Task):
                 )
             scale = problem.scales.get(model)
             scores = scores_prediction(matrix, scale, problem.thresholds.get(model))
-            predictions[model] = scores._replace(columns=order.get(model, tuple(labels)))
             if by_label := problem.label_thresholds.get(model):
-                each = by_label.in_order(labels, predictions[model].threshold)
-                predictions[model] = predictions[model]._replace(
-                    threshold=None, label_thresholds=each
-                )
+                each = by_label.in_order(labels, scores.threshold)
+                scores = scores._replace(threshold=None, label_thresholds=each)
             whole = matrix.values.dtype.kind != "f" or only_zeros_and_ones(matrix.values.ravel())
             if scale is None and whole and matrix.in_unit_range():
-                predictions[model] = predictions[model]._replace(kind="labels")
+                scores = scores._replace(kind="labels")
+            predictions[model] = scores._replace(columns=order.get(model, tuple(labels)))
         return Target(flags.values, predictions, labels)
 
     def sample(
