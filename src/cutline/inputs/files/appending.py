@@ -136,12 +136,10 @@ class _DelimitedCopy(Copy):
             for start in starts:
                 if start < end:
                     continue
-                records, end = (
-                    own_csv.reader(
-                        onward(block, start), delimiter=separator, skipinitialspace=True
-                    ),
-                    start,
+                records = own_csv.reader(
+                    onward(block, start), delimiter=separator, skipinitialspace=True
                 )
+                end = start
                 for cells in records:
                     first, end = end, start + records.line_num
                     no_rows += range(first, end if is_blank(cells) else end - 1)
