@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import sys
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import MISSING, asdict, fields
 from itertools import pairwise
@@ -34,7 +35,7 @@ Value = TypeVar("Value")
 
 _KINDS: dict[str, type[AnyRule]] = {kind.kind: kind for kind in get_args(AnyRule)}
 _INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}
-_LARGEST = 1.7976931348623157e308
+_LARGEST = sys.float_info.max
 _UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
