@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from cutline.analysis.calibration.crossfit import CrossFit, check_calibrator
 from cutline.analysis.frames import frame_of
 from cutline.api.saving import Origin, origin
-from cutline.api.shown import Shown
+from cutline.api.shown import WithEvidence
 from cutline.arrays import ArrayLike, Floats
 from cutline.recalibration import Isotonic, Method, Platt, Recalibration
 from cutline.results.calibrator import Change, HeldOut
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Calibrator(Shown):
+class Calibrator(WithEvidence[HeldOut]):
     """A map from one model's scores to calibrated probabilities. `Evaluation.calibrate` fits one.
 
     Print it to see what it does to rows that the fit did not see. It pickles without the rows.
@@ -42,21 +42,7 @@ class Calibrator(Shown):
     rows: int
     _language: str = field(compare=False)
     _origin: Origin = field(compare=False)
-    # The folds cost more than the fit, so they wait until something asks for their results.
     _evidence: HeldOut | Callable[[], HeldOut] = field(compare=False)
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_evidence": self._held_out}
-
-    @property
-    def _lang(self) -> str:
-        return self._language
-
-    @property
-    def _held_out(self) -> HeldOut:
-        if not isinstance(evidence := self._evidence, HeldOut):
-            object.__setattr__(self, "_evidence", evidence := evidence())
-        return evidence
 
     @property
     def method(self) -> Method:
@@ -77,12 +63,12 @@ class Calibrator(Shown):
     @property
     def evidence(self) -> tuple[Change, ...]:
         """Each metric `before` and `after`, with limits, on rows that the fit did not see."""
-        return self._held_out.changes
+        return self._findings.changes
 
     @property
     def losses(self) -> dict[str, float]:
         """The cross-fitted log loss of each method that was tried."""
-        return dict(self._held_out.losses)
+        return dict(self._findings.losses)
 
     def apply(self, scores: ArrayLike | float) -> Floats:
         """Calibrated probabilities, none of them exactly 0 or 1.
@@ -105,7 +91,7 @@ class Calibrator(Shown):
             Its path.
         """
         fields = self._origin.fields(
-            folds=self._held_out.folds,
+            folds=self._findings.folds,
             log_loss_by_method=self.losses,
             metrics=[change._asdict() for change in self.evidence],
         )
@@ -139,7 +125,7 @@ class Calibrator(Shown):
             self.model,
             self.slice,
             self.rows,
-            self._held_out,
+            self._findings,
             digits,
             self._origin.marker,
         )

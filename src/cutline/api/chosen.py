@@ -1,42 +1,17 @@
 """What every kind of choice shares."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from cutline.analysis.frames import frame_of
-from cutline.api.shown import Shown
+from cutline.api.shown import WithEvidence
 from cutline.results.choice import Findings, Performance
 
 if TYPE_CHECKING:
     import polars as pl
 
-Evidence = TypeVar("Evidence")
 
-
-class BaseChoice(Shown, Generic[Evidence]):
-    """Resampling costs more than choosing, so it waits until something asks for its results.
-
-    A choice pickles with those results and without the rows.
-    """
-
-    _language: str
-    _evidence: Evidence | Callable[[], Evidence]
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_evidence": self._findings}
-
-    @property
-    def _lang(self) -> str:
-        return self._language
-
-    @property
-    def _findings(self) -> Evidence:
-        evidence = self._evidence() if callable(self._evidence) else self._evidence
-        object.__setattr__(self, "_evidence", evidence)
-        return evidence
-
-
-class SingleChoice(BaseChoice[Findings]):
+class SingleChoice(WithEvidence[Findings]):
     """A choice of one rule. If none meets the requirements, its figures are the closest one's."""
 
     @property

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, cast
 
 from cutline.analysis.thresholds.goals import Goal
 from cutline.analysis.thresholds.labels import label_findings, label_searches
-from cutline.api.chosen import BaseChoice, performance_table
+from cutline.api.chosen import performance_table
 from cutline.api.saving import Origin, evidence_of, origin
+from cutline.api.shown import WithEvidence
 from cutline.arrays import ArrayLike, Flags, Label
 from cutline.errors import InputError, listing
 from cutline.results.choice import Findings
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class LabelChoice(BaseChoice[tuple[Findings, ...]]):
+class LabelChoice(WithEvidence[tuple[Findings, ...]]):
     """A multilabel model and a threshold for each label. It is false if any label has none.
 
     Attributes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from cutline.api.localized import Localized
 from cutline.inputs.settings import check_whole
@@ -113,3 +113,29 @@ class Shown(Printable):
         """What `print` shows, as a `Screen` with `digits` decimals."""
         digits = check_whole("digits", digits, 1, 15)
         return Screen(self.table, lambda _: self._document(digits), self._lang)
+
+
+Evidence = TypeVar("Evidence")
+
+
+class WithEvidence(Shown, Generic[Evidence]):
+    """A result whose evidence, from resamples or folds, costs more than it and waits to be asked for.
+
+    It pickles with that evidence and without the rows.
+    """
+
+    _language: str
+    _evidence: Evidence | Callable[[], Evidence]
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_evidence": self._findings}
+
+    @property
+    def _lang(self) -> str:
+        return self._language
+
+    @property
+    def _findings(self) -> Evidence:
+        evidence = self._evidence() if callable(self._evidence) else self._evidence
+        object.__setattr__(self, "_evidence", evidence)
+        return evidence
