@@ -42,10 +42,11 @@ class _Call(NamedTuple):
 
 def _verdict(make: Callable[[_Call], Screen], of_slices: bool = False) -> Callable[[_Call], Screen]:
     """A screen of tests, followed by any caution on what they assume of the rows."""
-    from cutline.analysis.cautions import of_design
-    from cutline.views.content.cautions import with_cautions
 
     def cautioned(call: _Call) -> Screen:
+        from cutline.analysis.cautions import of_design
+        from cutline.views.content.cautions import with_cautions
+
         screen = make(call)
         return Screen(
             screen.table,
@@ -181,12 +182,6 @@ def _reliability(call: _Call) -> Screen:
     return call.screen(lambda *layout: calibration.reliability_document(overall(), *layout))
 
 
-def _curve_points(call: _Call) -> Screen:
-    from cutline.views.content import tables
-
-    return call.screen(tables.curve_document)
-
-
 def _net_benefit(call: _Call) -> Screen:
     from cutline.views.content import calibration
 
@@ -241,7 +236,7 @@ SCREENS: dict[str, tuple[str, Callable[[_Call], Screen]]] = {
     "weak_slices": ("weak_slices", _verdict(_weak_slices)),
     "calibration": ("calibration", _reliability),
     "reliability": ("calibration", _reliability),
-    "smooth": ("calibration_curve", _curve_points),
+    "smooth": ("calibration_curve", _curve),
     "calibrate": ("calibrate", _result),
     "brier": ("brier_decomposition", _rows),
     "net-benefit": ("net_benefit", _net_benefit),
@@ -276,7 +271,7 @@ def screen_of(
     check_choice("table", name, SCREENS)
     method_name, make = SCREENS[name]
     method = getattr(evaluation, method_name)
-    if make is _curve:
+    if method_name == "curve":
         method = partial(method, name)
     signature = inspect.signature(method)
     try:
