@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, TypeAlias, cast
 
 from cyclopts import Parameter
 
 import cutline
-from cutline.api.kinds import TaskName
-from cutline.cli.by_model import categories_of, for_models, thresholds_of
+from cutline.api.kinds import IntervalMethod, TaskName
+from cutline.cli.by_model import categories_of, for_models, number_or_name, thresholds_of
 from cutline.cli.output import COLUMNS, READING, Output, working
 from cutline.cli.whole import WHOLE
 from cutline.errors import InputError, listing, quote
@@ -235,12 +235,14 @@ SHARED, OUTPUT = Shared(), Output()
 
 
 def number(text: str, option: str) -> float:
-    try:
-        return int(text) if text.lstrip("+-").isdigit() else float(text)
-    except ValueError:
-        raise InputError(
-            "{option} takes a number, not {text}.", option=option, text=quote(text)
-        ) from None
+    if isinstance(value := number_or_name(text), str):
+        raise InputError("{option} takes a number, not {text}.", option=option, text=quote(text))
+    return value
+
+
+def interval_method(text: str) -> IntervalMethod | None:
+    """What --interval names. The evaluation checks that there is such a method."""
+    return None if text == "none" else cast(IntervalMethod, text)
 
 
 def named_numbers(texts: list[str], option: str, example: str) -> dict[str, float]:

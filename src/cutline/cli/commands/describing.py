@@ -22,6 +22,7 @@ from cutline.cli.options import (
     Resamples,
     Shared,
     Truth,
+    interval_method,
     load,
     run_plugins,
     table_bins,
@@ -31,7 +32,6 @@ from cutline.cli.whole import WHOLE
 from cutline.text import say
 
 if TYPE_CHECKING:
-    from cutline.api.kinds import IntervalMethod
     from cutline.results.charts import PlotKind
 
 DEMO_FILE = Path(__file__).parents[2] / "data" / "diabetes_predictions.csv"
@@ -93,7 +93,7 @@ def show_summary(
     html_rows: bool = False,
 ) -> None:
     """Write the models side by side, and the report if a path is given."""
-    method = None if interval == "none" else interval
+    method = interval_method(interval)
     if html is not None:
         with working(f"Writing {html}"):
             ev.report(html, metrics=metric, rows=html_rows)
@@ -247,7 +247,7 @@ def plot(
         ax = cutline.plot_box(values, label=pred[0], lang=lang, size=sides)
     else:
         ev = load(file, truth, pred, Shared(data=data, reading=reading, output=Output(lang=lang)))
-        method = None if interval == "none" else cast("IntervalMethod", interval)
+        method = interval_method(interval)
         ax = ev.plot(cast("PlotKind", kind), metric=metric, band=band, interval=method, size=sides)
         inputs = ev.files
     write_whole(check_destination(output, inputs), figure.image_bytes(ax, output, dpi))

@@ -1,12 +1,21 @@
 """The command for a paper's table."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias, cast
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 from cyclopts import Parameter
 
 from cutline.api.kinds import IntervalMethod
-from cutline.cli.options import File, Metrics, Models, Resamples, Shared, Truth, load
+from cutline.cli.options import (
+    File,
+    Metrics,
+    Models,
+    Resamples,
+    Shared,
+    Truth,
+    interval_method,
+    load,
+)
 from cutline.cli.output import Output, emit, tell, whole_output
 from cutline.errors import InputError
 
@@ -42,10 +51,7 @@ Intervals: TypeAlias = Annotated[
 def _methods(texts: list[str]) -> dict[str, IntervalMethod | None]:
     """From wilson and auc=delong to a method by metric, which `paper_table` checks."""
     pairs = [text.rpartition("=") for text in texts]
-    methods = {
-        metric or "*": None if method == "none" else cast(IntervalMethod, method)
-        for metric, _, method in pairs
-    }
+    methods = {metric or "*": interval_method(method) for metric, _, method in pairs}
     if len(methods) < len(pairs):
         raise InputError("--interval was given twice. For one metric's own, write auc=delong.")
     return methods
