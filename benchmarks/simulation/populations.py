@@ -226,3 +226,16 @@ class Refitted:
         for held in fold == np.arange(self.folds)[:, None]:
             pred[held] = self.learner(x[~held], y[~held], x[held])
         return {"truth": y, "pred": pred, "fold": fold}, (truth, self.learner(x, y, new))
+
+
+# In both sets: it tuned the test of ratios, and is only reported for everything else.
+SITES = Binary(
+    "70 clusters of Weibull(0.45) size",
+    70,
+    0.2,
+    1.8,
+    sizes=weibull(0.45, 5),
+    shared=0.1,
+    suited=0.25,
+    errors=logistic,
+)

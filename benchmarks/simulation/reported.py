@@ -9,6 +9,7 @@ from scipy.special import expit, ndtr
 
 from benchmarks.simulation import planning, prevalence, serial, studies
 from benchmarks.simulation.populations import (
+    SITES,
     Binary,
     Classes,
     Labels,
@@ -66,16 +67,6 @@ def stump(x, y, new):
     return np.where(new[:, best] > 0, high_rate, low_rate)
 
 
-SITES = Binary(
-    "70 clusters of Weibull(0.45) size",
-    70,
-    0.2,
-    1.8,
-    sizes=weibull(0.45, 5),
-    shared=0.1,
-    suited=0.25,
-    errors=logistic,
-)
 USERS = Binary(
     "35 clusters of 1 to 150 rows, the larger easier",
     35,

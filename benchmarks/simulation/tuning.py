@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmarks.simulation import prevalence, studies
 from benchmarks.simulation.populations import (
+    SITES,
     Binary,
     Classes,
     Labels,
@@ -14,7 +15,6 @@ from benchmarks.simulation.populations import (
     Values,
     constant,
     gumbel,
-    logistic,
     lognormal,
     student,
     two_sizes,
@@ -84,16 +84,6 @@ SURVEY = Binary(
     weights=inverse_propensity,
     tilt=0.6,
     errors=gumbel,
-)
-SITES = Binary(
-    "70 clusters of Weibull(0.45) size",
-    70,
-    0.2,
-    1.8,
-    sizes=weibull(0.45, 5),
-    shared=0.1,
-    suited=0.25,
-    errors=logistic,
 )
 STORES = Values(
     "Regression, 90 clusters of Weibull(0.5) size",
