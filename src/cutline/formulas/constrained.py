@@ -41,11 +41,14 @@ def attained(target: Metric, constraint: Metric, bound: Values, c: Counts) -> Va
     return np.fmax(np.where(met, sign(target) * target.formula(c), -1.0), worst(target))
 
 
+def none_flagged(ranking: Ranking) -> Counts:
+    return ranking.counts(0 * ranking.positives, 0 * ranking.negatives)
+
+
 def _best(target: Metric, constraint: Metric, r: Ranking, bound: float) -> Values:
     # A score that no positive holds is never better than the one above it, so the steps suffice.
     at = partial(attained, target, constraint, bound)
-    none_flagged = at(Counts(0 * r.positives, 0 * r.negatives, r.positives, r.negatives))
-    best = np.maximum(r.max(lambda s: at(counts_at(s)), worst(target)), none_flagged)
+    best = np.maximum(r.max(lambda s: at(counts_at(s)), worst(target)), at(none_flagged(r)))
     pairs = r.positives * r.negatives
     return np.abs(best) * (pairs / pairs)
 

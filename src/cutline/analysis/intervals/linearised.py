@@ -12,7 +12,7 @@ import numpy as np
 from cutline.analysis import tuned
 from cutline.arrays import Floats, Values
 from cutline.formulas import Metric
-from cutline.formulas.constrained import ROUNDING, attained, counts_at, sign, worst
+from cutline.formulas.constrained import ROUNDING, attained, counts_at, none_flagged, sign, worst
 from cutline.formulas.registry import UNBOUNDED
 from cutline.samples.binary import BinarySample
 from cutline.summaries.counts import Counts
@@ -33,10 +33,6 @@ def flagged_from(sample: BinarySample, threshold: Values) -> BinarySample:
         return rows._replace(pred=rows.pred >= rows.weights.grouping.at_rows(threshold))
 
     return BinarySample(sample.derived(flagged), 0.5)
-
-
-def none_flagged(ranking: Ranking) -> Counts:
-    return ranking.counts(0 * ranking.positives, 0 * ranking.negatives)
 
 
 def best_of(

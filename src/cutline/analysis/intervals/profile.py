@@ -17,13 +17,21 @@ from cutline.analysis import tuned
 from cutline.analysis.frames import Interval
 from cutline.analysis.intervals.class_influence import averaged_classes, shares_of_classes
 from cutline.analysis.intervals.influence import influence
-from cutline.analysis.intervals.linearised import best_of, linearised, none_flagged
+from cutline.analysis.intervals.linearised import best_of, linearised
 from cutline.analysis.intervals.proportions import evidence
 from cutline.analysis.intervals.quantiles import critical
 from cutline.analysis.intervals.variance import inflation, spread
 from cutline.arrays import Floats, Values
 from cutline.formulas import Metric, lookup
-from cutline.formulas.constrained import PROFILE, ROUNDING, attained, counts_at, sign, worst
+from cutline.formulas.constrained import (
+    PROFILE,
+    ROUNDING,
+    attained,
+    counts_at,
+    none_flagged,
+    sign,
+    worst,
+)
 from cutline.inputs.settings import Settings
 from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample

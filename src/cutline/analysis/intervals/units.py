@@ -6,7 +6,7 @@ A unit has an influence and a size: its weight among the rows that the metric de
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,9 @@ from cutline.arrays import Floats, Integers, Values, where
 from cutline.samples.binary import BinarySample
 from cutline.samples.classes import ClassSample
 from cutline.samples.merged import merged, merged_counts, raised
-from cutline.samples.sample import Sample, members_of
+from cutline.samples.sample import AnySample, Sample, members_of
 from cutline.summaries.counts import Counts
 from cutline.summaries.rows import BinaryRows
-
-AnySample = TypeVar("AnySample", bound=Sample)
 
 # Multiplying a unit's weight by w multiplies its term in each of the sums by this power of w.
 _DEGREES = [2, 3, 4, 4, 1, 2, 0]
