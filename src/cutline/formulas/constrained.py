@@ -41,8 +41,8 @@ def attained(target: Metric, constraint: Metric, bound: Values, c: Counts) -> Va
     return np.fmax(np.where(met, sign(target) * target.formula(c), -1.0), worst(target))
 
 
-def none_flagged(ranking: Ranking) -> Counts:
-    return ranking.counts(0 * ranking.positives, 0 * ranking.negatives)
+def none_flagged(r: Ranking) -> Counts:
+    return Counts(0 * r.positives, 0 * r.negatives, r.positives, r.negatives)
 
 
 def _best(target: Metric, constraint: Metric, r: Ranking, bound: float) -> Values:
